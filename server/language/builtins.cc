@@ -39,6 +39,7 @@ constexpr BuiltinInfo kBuiltins[] = {
     {Builtin::kPermutations, "permutations", false, 1, 2},
     {Builtin::kDistinct, "distinct", false, 1, 1},
     {Builtin::kGrouped, "grouped", false, 1, 1},
+    {Builtin::kRowNumbers, "row_numbers", false, 1, 1},
     {Builtin::kItems, "items", true, 0, 0},
     {Builtin::kKeys, "keys", true, 0, 0},
     {Builtin::kValues, "values", true, 0, 0},

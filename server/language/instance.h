@@ -36,6 +36,7 @@ struct Parameter {
   Value default_value;
   std::optional<Domain> domain;
   std::string comment;
+  Value row_numbers;  // Where it was read from a table: the row of the file that gave each item.
 };
 
 // A constant expression's value, or else why and where it fails once it is reached.

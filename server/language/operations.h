@@ -75,6 +75,7 @@ enum class Builtin : uint8_t {
   kPermutations,
   kDistinct,
   kGrouped,
+  kRowNumbers,  // Of a parameter, by its name. The interpreter answers this one itself.
   kItems,
   kKeys,
   kValues,

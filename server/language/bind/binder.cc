@@ -49,6 +49,14 @@ Value SpreadStart(const Variable& variable, const Value& start, size_t depth) {
   return rows;
 }
 
+Field FieldOf(const Variable& variable, const State& start) {
+  std::unordered_set<uint64_t> held;
+  for (size_t cell = 0; cell < variable.cells; ++cell)
+    held.insert(variable.Read(start.data(), cell));
+  return {variable.shift, variable.width, variable.cells, variable.domain.size,
+          held.size() == variable.cells && held.size() == variable.domain.size};
+}
+
 // Whether `known` becoming true can never make `expr` false. Where it is not `positive`, that is
 // sure only if `known` is absent.
 bool RisesWithKnowledge(const Program& program, const Expr& expr, bool positive) {
@@ -165,10 +173,12 @@ void Binder::BindConstant(const ConstantDecl& decl) {
   Enter(decl);
   Value value = interpreter_.Evaluate(decl.value);
   if (decl.is_param) {
-    Parameter parameter = {.name = decl.name, .default_value = value, .comment = decl.comment};
+    Parameter parameter = {
+        .name = decl.name, .value = value, .default_value = value, .comment = decl.comment};
     if (decl.domain) parameter.domain = MakeDomain(*decl.domain);
     const auto argument = argument_named_.find(decl.name);
-    if (argument != argument_named_.end()) value = ReadArgument(*argument->second, parameter);
+    if (argument != argument_named_.end()) ReadArgument(*argument->second, parameter);
+    value = parameter.value;
     if (const Value* outside =
             parameter.domain ? FirstOutside(*parameter.domain, value) : nullptr) {
       std::string message = fmt::format("the parameter `{}` must be one of {}, not {}", decl.name,
@@ -176,7 +186,6 @@ void Binder::BindConstant(const ConstantDecl& decl) {
       if (argument != argument_named_.end()) throw InputError(message);
       report_.Abort(decl.value.location, std::move(message));
     }
-    parameter.value = value;
     instance_.parameters_.push_back(std::move(parameter));
   }
   instance_.constants_.push_back(std::move(value));
@@ -347,6 +356,10 @@ void Binder::SetTraits() {
   }
   for (const ExpressionDecl& heuristic : program_.heuristics)
     traits.heuristics.push_back(heuristic.name);
+  for (const Variable& variable : instance_.variables_) {
+    if (traits.words == 1 && variable.width > 0 && variable.cells > 0)
+      traits.fields.push_back(FieldOf(variable, instance_.start_));
+  }
 }
 
 }  // namespace puzzled::language

@@ -227,6 +227,11 @@ void Checker::ResolveBuiltin(Expr& expr, bool as_statement) {
   } else if (given < info->least_arguments || given > info->most_arguments) {
     report_.Add(expr.location,
                 WrongCount(expr.name, info->least_arguments, info->most_arguments, given));
+  } else if (info->builtin == Builtin::kRowNumbers && expr.operands[0].kind != ExprKind::kName &&
+             (expr.operands[0].kind != ExprKind::kConstant ||
+              !program_.constants[expr.operands[0].index].is_param)) {
+    report_.Add(expr.location, "`row_numbers` takes the name of a `param`",
+                "only a parameter is read from a file");
   } else if (as_statement) {
     report_.Add(
         expr.location,

@@ -16,44 +16,52 @@ Value LinesOf(std::string_view text) {
   return lines;
 }
 
-Value ReadFileText(const std::string& text, const Shape& shape) {
+// A list of numbers is a table of one column, and a dict one of two.
+Reading ReadNarrowTable(const std::string& text, const Shape& shape) {
+  const size_t width = shape.parts.size();
+  const Reading table = ReadTable(text, {Value::Type::kList, shape.parts, false, width, width});
+  Value result = shape.type == Value::Type::kList ? Value::List({}) : Value::Dict();
+  for (const Value& row : table.value.items()) {
+    const Value& first = row.items()[0];
+    if (result.is_list()) {
+      result.Append(first);
+    } else if (const std::optional<size_t> earlier = result.Find(first)) {
+      const std::span<const Value> numbers = table.row_numbers.items();
+      throw ValueError(fmt::format("row {}: it begins with {}, as row {} does",
+                                   numbers[result.size()].integer(), Brief(first),
+                                   numbers[*earlier].integer()));
+    } else {
+      result.Set(first, row.items()[1]);
+    }
+  }
+  return {result, table.row_numbers};
+}
+
+Reading ReadFileText(const std::string& text, const Shape& shape) {
   if (text.find('\0') != std::string::npos) {
     throw ValueError("this is not a text file; save a spreadsheet as CSV");
   }
-  if (shape.type == Value::Type::kText) return Value::Text(text);
+  if (shape.type == Value::Type::kText) return {Value::Text(text)};
   const Shape& item = shape.Item(0);
   const bool is_list = shape.type == Value::Type::kList;
-  if (is_list && shape.uniform && item.type == Value::Type::kText) return LinesOf(text);
+  if (is_list && shape.uniform && item.type == Value::Type::kText) return {LinesOf(text)};
   const std::string_view trimmed = Trim(text);
   const bool is_literal =
       trimmed.starts_with(is_list ? '[' : '{') && trimmed.ends_with(is_list ? ']' : '}');
   const bool one_line = trimmed.find('\n') == std::string_view::npos;
   if (shape.type < Value::Type::kList || is_literal || (is_list && !shape.uniform) ||
       (is_list && one_line && item.type != Value::Type::kList && item.type != Value::Type::kNone)) {
-    return ReadTyped(trimmed, shape);
+    return {ReadTyped(trimmed, shape)};
   }
   if (is_list && item.type == Value::Type::kList) return ReadTable(text, item);
   if (is_list && item.type == Value::Type::kNone) {
     const std::optional<Shape> row = GuessRowShape(text);
-    return row ? ReadTable(text, *row) : LinesOf(text);
+    return row ? ReadTable(text, *row) : Reading{LinesOf(text)};
   }
-  // A list of numbers is a table of one column, and a dict one of two.
-  const size_t width = shape.parts.size();
-  const Value rows = ReadTable(text, {Value::Type::kList, shape.parts, false, width, width});
-  Value result = is_list ? Value::List({}) : Value::Dict();
-  for (const Value& row : rows.items()) {
-    if (is_list) {
-      result.Append(row.items()[0]);
-    } else if (result.Find(row.items()[0])) {
-      throw ValueError(fmt::format("two rows begin with {}", Brief(row.items()[0])));
-    } else {
-      result.Set(row.items()[0], row.items()[1]);
-    }
-  }
-  return result;
+  return ReadNarrowTable(text, shape);
 }
 
-Value ReadAnyForm(const Argument& argument, const Shape& shape) {
+Reading ReadAnyForm(const Argument& argument, const Shape& shape) {
   const bool is_value = argument.form == Argument::Form::kValue;
   const Value& given = argument.value;
   const std::string spelled = !is_value         ? ""
@@ -66,27 +74,28 @@ Value ReadAnyForm(const Argument& argument, const Shape& shape) {
   Spend(bytes.size() / 4);
   const std::string text = DecodeText(bytes);
   if (argument.form == Argument::Form::kFile) return ReadFileText(text, shape);
-  if (shape.type != Value::Type::kText) return ReadTyped(text, shape);
+  if (shape.type != Value::Type::kText) return {ReadTyped(text, shape)};
   if (is_value) {
-    if (given.is_text()) return Value::Text(text);
+    if (given.is_text()) return {Value::Text(text)};
     if (!given.is_number())
       throw ValueError(fmt::format("expected a text, but found {}", TypeName(given)));
-    return Value::Text(Repr(WholeAsInteger(given)));
+    return {Value::Text(Repr(WholeAsInteger(given)))};
   }
   size_t end = 0;
   const std::optional<std::string> quoted = TakeQuoted(text, end);
-  return Value::Text(quoted && end == text.size() ? *quoted : text);
+  return {Value::Text(quoted && end == text.size() ? *quoted : text)};
 }
 
 }  // namespace
 
-Value ReadArgument(const Argument& argument, const Parameter& parameter) {
+void ReadArgument(const Argument& argument, Parameter& parameter) {
   const Value& example = parameter.default_value;
   try {
-    Value value = ReadAnyForm(argument, Shape::Of(std::span(&example, 1)));
+    const auto [value, row_numbers] = ReadAnyForm(argument, Shape::Of(std::span(&example, 1)));
     if (example.is_int() && !value.is_int())
       throw ValueError(fmt::format("expected an integer, but found {}", Brief(value)));
-    return example.is_decimal() ? Value::Decimal(value.number()) : value;
+    parameter.value = example.is_decimal() ? Value::Decimal(value.number()) : value;
+    parameter.row_numbers = row_numbers;
   } catch (const ValueError& error) {
     throw InputError(fmt::format("the parameter `{}`: {}{}", parameter.name, error.what(),
                                  argument.form == Argument::Form::kFile

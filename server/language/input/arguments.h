@@ -8,8 +8,8 @@
 
 namespace puzzled::language {
 
-// Reads it as the kind of value that the parameter's default is. Throws `InputError`.
-Value ReadArgument(const Argument& argument, const Parameter& parameter);
+// Reads it into the parameter, as the kind of value that the default is. Throws `InputError`.
+void ReadArgument(const Argument& argument, Parameter& parameter);
 
 // `did you mean "right"?`, where `value` is a text close to one of the domain's.
 std::optional<std::string> SuggestValue(const Domain& domain, const Value& value);

@@ -1,5 +1,7 @@
 #include "language/input/rows.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "language/meter.h"
@@ -20,7 +22,8 @@ class RowSplitter {
     std::string_view rest = text_.substr(at_);
     const std::string_view line = TakeLine(rest);
     const std::string_view trimmed = Trim(line);
-    if (comments && (trimmed == "#" || trimmed.starts_with("# ") || trimmed.starts_with("// "))) {
+    if (comments && (trimmed == "#" || trimmed.starts_with("# ") || trimmed.starts_with("// ") ||
+                     trimmed.starts_with("```"))) {
       at_ += line.size();
     } else if (separator_ == kEachCharacter) {
       for (size_t at = 0, start = 0; at < line.size() && !trimmed.empty(); start = at) {
@@ -104,6 +107,14 @@ std::optional<Value> ReadWithMark(const std::string& text, char decimal_mark) {
 }
 
 }  // namespace
+
+bool SameCells(const TableRow& a, const TableRow& b) {
+  return std::ranges::equal(a.cells, b.cells, {}, &TableCell::text, &TableCell::text);
+}
+
+void FailAt(const TableRow& row, std::string_view cause) {
+  throw ValueError(fmt::format("row {}: {}", row.line, cause));
+}
 
 std::vector<TableRow> SplitRows(std::string_view text, char separator, bool comments, size_t most) {
   std::vector<TableRow> rows;

@@ -24,12 +24,18 @@ struct TableCell {
 struct TableRow {
   size_t line = 0;  // In the file, from 1.
   std::vector<TableCell> cells;
+  std::vector<size_t> columns;  // Where its cells stood, if they have been moved.
   bool after_blank = false;
   bool unclosed = false;  // One of its quotes is.
 };
 
+bool SameCells(const TableRow& a, const TableRow& b);
+
+[[noreturn]] void FailAt(const TableRow& row, std::string_view cause);  // With a `ValueError`.
+
 // The first `most` rows that are not blank. Empty cells at the ends of rows are dropped, and so are
-// leading columns that are empty throughout. With `comments`, a line like "# note" is blank.
+// leading columns that are empty throughout. With `comments`, a line like "# note" is blank, and so
+// is a Markdown fence.
 std::vector<TableRow> SplitRows(std::string_view text, char separator, bool comments, size_t most);
 
 // A number as a spreadsheet may write it: 1.5, 1,5, 1 234,5 or 1,234.5.

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <map>
+#include <unordered_map>
 #include <unordered_set>
 
+#include "language/input/headings.h"
 #include "language/input/rows.h"
 #include "language/text.h"
 
@@ -13,25 +15,22 @@ namespace puzzled::language {
 namespace {
 
 constexpr size_t kSampleRows = 64;
-constexpr size_t kMostRowsAbove = 20;
 
-constexpr std::string_view kTailWords[] = {"from",  "source", "src",   "origin",
-                                           "start", "tail",   "parent"};
-constexpr std::string_view kHeadWords[] = {"to",          "target", "dst",  "dest",
-                                           "destination", "end",    "head", "child"};
-constexpr std::string_view kNameHeadings[] = {"node", "vertex", "city", "place", "name", "state"};
-constexpr std::string_view kNumberHeadings[] = {"cost", "weight",   "distance",  "length", "km",
-                                                "time", "estimate", "heuristic", "value"};
+bool IsHeading(const TableCell& cell) { return HeadingOf(cell) != Heading::kUnknown; }
 
-// Whether the cell's first word, as in "From city" or "node1", is one of `words`.
-bool BeginsWithOneOf(const TableCell& cell, std::span<const std::string_view> words) {
-  const std::string lower = Lower(cell.text);
-  return std::ranges::count(words, lower.substr(0, lower.find_first_of(" _(12"))) > 0;
-}
-
-bool IsHeading(const TableCell& cell) {
-  return BeginsWithOneOf(cell, kTailWords) || BeginsWithOneOf(cell, kHeadWords) ||
-         BeginsWithOneOf(cell, kNameHeadings) || BeginsWithOneOf(cell, kNumberHeadings);
+// As it looks: without characters that do not show, and with plain spaces and letters for wide
+// ones.
+std::string Appearance(std::string_view text) {
+  std::string plain;
+  for (size_t at = 0; at < text.size();) {
+    const char32_t code = NextCodePoint(text, at);
+    if (code == U'\u00ad' || code == U'\u200b' || code == U'\u2060' || code == U'\ufeff' ||
+        code == U'\u200e' || code == U'\u200f')
+      continue;
+    const bool wide = code >= U'\uff01' && code <= U'\uff5e';
+    AppendCodePoint(plain, wide ? code - U'\uff01' + '!' : IsSpace(code) ? ' ' : code);
+  }
+  return plain;
 }
 
 bool IsNumeric(const TableCell& cell) { return SpelledNumber::Of(cell.text).has_value(); }
@@ -56,30 +55,28 @@ class TableReader {
         separator_(ChooseSeparator(text)),
         rows_(SplitRows(text, separator_, !characters_, SIZE_MAX)) {}
 
-  Value Run() {
-    if (rows_.empty()) return Value::List({});
+  Reading Run() {
+    Reading table{Value::List({}), Value::List({})};
+    if (rows_.empty()) return table;
     for (const TableRow& row : rows_) {
-      if (row.unclosed) Fail(row, "a quote is never closed");
+      if (row.unclosed) FailAt(row, "a quote is never closed");
     }
+    ArrangeByHeader(rows_, shape_, separator_);
     width_ = CommonWidth(rows_, [this](const TableRow& row) { return Fault(row).empty(); });
     const size_t first = FirstDataRow();
     const std::span<const TableRow> data = std::span(rows_).subspan(first);
     FindDecimalMark(data);
-    Value table = Value::List({});
+    if (!shape_.uniform) RefuseLookAlikes(data);
     for (const TableRow& row : data) {
       // Files that were joined repeat their header.
-      if (first > 0 && std::ranges::equal(row.cells, rows_[first - 1].cells, {}, &TableCell::text,
-                                          &TableCell::text))
-        continue;
-      table.Append(ReadRow(row));
+      if (first > 0 && SameCells(row, rows_[first - 1])) continue;
+      table.value.Append(ReadRow(row));
+      table.row_numbers.Append(Value::Int(static_cast<int64_t>(row.line)));
     }
     return table;
   }
 
  private:
-  [[noreturn]] static void Fail(const TableRow& row, std::string_view cause) {
-    throw ValueError(fmt::format("row {}: {}", row.line, cause));
-  }
   static std::string Quoted(const TableCell& cell) { return Brief(Value::Text(cell.text)); }
 
   // What keeps a row from having the shape; empty if nothing does.
@@ -97,11 +94,12 @@ class TableReader {
     for (size_t i = 0; i < size; ++i) {
       const TableCell& cell = row.cells[i];
       const Shape& column = shape_.Item(i);
-      if (cell.text.empty()) return fmt::format("column {} is empty", i + 1);
+      const size_t place = (row.columns.empty() ? i : row.columns[i]) + 1;
+      if (cell.text.empty()) return fmt::format("column {} is empty", place);
       if (column.is_number() && !IsNumeric(cell))
-        return fmt::format("column {} should be a number, not {}", i + 1, Quoted(cell));
+        return fmt::format("column {} should be a number, not {}", place, Quoted(cell));
       if (column.type == Value::Type::kBool && !ReadBoolean(cell.text)) {
-        return fmt::format("column {} should be True or False, not {}", i + 1, Quoted(cell));
+        return fmt::format("column {} should be True or False, not {}", place, Quoted(cell));
       }
     }
     return {};
@@ -150,10 +148,10 @@ class TableReader {
   }
 
   void NeedFit(const TableRow& row) const {
-    if (const std::string fault = Fault(row); !fault.empty()) Fail(row, fault);
+    if (const std::string fault = Fault(row); !fault.empty()) FailAt(row, fault);
     if (!Fits(row))
-      Fail(row, fmt::format("it has {}, but most rows have {}", Counted(row.cells.size(), "cell"),
-                            width_));
+      FailAt(row, fmt::format("it has {}, but most rows have {}", Counted(row.cells.size(), "cell"),
+                              width_));
   }
 
   // Skips titles and a header. A row that may as well be faulty data is refused instead.
@@ -168,17 +166,18 @@ class TableReader {
     const std::unordered_set<std::string_view> names = NamesFrom(first);
     for (size_t i = 0; i < first; ++i) {
       const std::vector<TableCell>& cells = rows_[i].cells;
-      if (cells.size() > 1 && BeginsWithOneOf(cells[0], kHeadWords) &&
-          BeginsWithOneOf(cells[1], kTailWords)) {
-        Fail(rows_[i],
-             fmt::format("the header has {} before {}; the columns are read by place, so swap them",
-                         Quoted(cells[0]), Quoted(cells[1])));
+      if (cells.size() > 1 && HeadingOf(cells[0]) == Heading::kHead &&
+          HeadingOf(cells[1]) == Heading::kTail) {
+        FailAt(
+            rows_[i],
+            fmt::format("the header has {} before {}; the columns are read by place, so swap them",
+                        Quoted(cells[0]), Quoted(cells[1])));
       }
       if (Fits(rows_[i]) && cells.size() < shape_.longest &&
-          BeginsWithOneOf(cells.back(), kNumberHeadings)) {
-        Fail(rows_[i],
-             fmt::format("column {} is headed {}, but should hold names; is a column missing?",
-                         cells.size(), Quoted(cells.back())));
+          HeadingOf(cells.back()) == Heading::kNumber) {
+        FailAt(rows_[i],
+               fmt::format("column {} is headed {}, but should hold names; is a column missing?",
+                           cells.size(), Quoted(cells.back())));
       }
       if (Fits(rows_[i])) continue;
       const bool names_data = std::ranges::any_of(
@@ -228,6 +227,23 @@ class TableReader {
                                 [&](const TableCell& cell) { return names.contains(cell.text); });
   }
 
+  // Two spellings of one name would be two things, and nobody could see why.
+  void RefuseLookAlikes(std::span<const TableRow> data) const {
+    std::unordered_map<std::string, std::pair<const TableCell*, size_t>> first_seen;
+    for (const TableRow& row : data) {
+      for (size_t i = 0; i < row.cells.size(); ++i) {
+        if (shape_.Item(i).type != Value::Type::kText) continue;
+        const TableCell& cell = row.cells[i];
+        const auto [earlier, line] =
+            first_seen.try_emplace(Appearance(cell.text), &cell, row.line).first->second;
+        if (earlier->text == cell.text) continue;
+        FailAt(row, fmt::format("{} looks like {} in row {}, but one has a hidden or a full-width "
+                                "character, or an unusual space; type both afresh",
+                                Quoted(cell), Quoted(*earlier), line));
+      }
+    }
+  }
+
   void FindDecimalMark(std::span<const TableRow> data) {
     for (const TableRow& row : data) {
       for (size_t i = 0; i < row.cells.size(); ++i) {
@@ -246,8 +262,8 @@ class TableReader {
       return decimal_point_ == (number.doubtful == '.') ? number.value : number.grouped;
     // Spreadsheets that group thousands with points save their tables with semicolons.
     if (number.doubtful == '.' && separator_ != ';' && !decimal_comma_) return number.value;
-    Fail(row, fmt::format("{} may mean {} or {}; write {}, or add a 0 at its end", Quoted(cell),
-                          Brief(number.grouped), Brief(number.value), Brief(number.grouped)));
+    FailAt(row, fmt::format("{} may mean {} or {}; write {}, or add a 0 at its end", Quoted(cell),
+                            Brief(number.grouped), Brief(number.value), Brief(number.grouped)));
   }
 
   Value ReadRow(const TableRow& row) const {
@@ -266,7 +282,7 @@ class TableReader {
         try {
           values.push_back(ReadTyped(cell.text, column));
         } catch (const ValueError& error) {
-          Fail(row, error.what());
+          FailAt(row, error.what());
         }
       }
     }
@@ -276,7 +292,7 @@ class TableReader {
   const Shape& shape_;
   const bool characters_;  // Whether the default is a grid of single characters or digits.
   const char separator_;
-  const std::vector<TableRow> rows_;
+  std::vector<TableRow> rows_;
   size_t width_ = 0;
   bool decimal_point_ = false;  // Whether some number shows that the file uses it.
   bool decimal_comma_ = false;
@@ -284,7 +300,7 @@ class TableReader {
 
 }  // namespace
 
-Value ReadTable(std::string_view text, const Shape& row) { return TableReader(text, row).Run(); }
+Reading ReadTable(std::string_view text, const Shape& row) { return TableReader(text, row).Run(); }
 
 std::optional<Shape> GuessRowShape(std::string_view text) {
   for (const char separator : kSeparators) {

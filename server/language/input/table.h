@@ -10,8 +10,13 @@
 
 namespace puzzled::language {
 
+struct Reading {
+  Value value;
+  Value row_numbers;  // Where it was read as a table: the row of the file that gave each item.
+};
+
 // A list of rows, each of the shape `row`. Throws `ValueError`.
-Value ReadTable(std::string_view text, const Shape& row);
+Reading ReadTable(std::string_view text, const Shape& row);
 
 // The shape of the rows, where `text` looks like a table at all.
 std::optional<Shape> GuessRowShape(std::string_view text);

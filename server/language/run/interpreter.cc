@@ -276,8 +276,21 @@ Value Interpreter::Comprehension(const Expr& expr) {
   return result;
 }
 
+Value Interpreter::RowNumbers(const Expr& parameter_name) {
+  const Parameter& parameter =
+      *std::ranges::find(instance_.parameters(), parameter_name.name, &Parameter::name);
+  if (!parameter.row_numbers.is_none()) return parameter.row_numbers;
+  Locate(parameter_name.location);
+  if (!parameter.value.is_list() && !parameter.value.is_dict()) {
+    throw ValueError(fmt::format("`row_numbers` does not work on {}", TypeName(parameter.value)));
+  }
+  const auto count = static_cast<int64_t>(parameter.value.size());
+  return CallBuiltin(Builtin::kRange, std::array{Value::Int(1), Value::Int(count + 1)});
+}
+
 Value Interpreter::BuiltinCall(const Expr& expr) {
   const Expr& first = expr.operands[0];
+  if (expr.builtin == Builtin::kRowNumbers) return RowNumbers(first);
   if (first.kind == ExprKind::kGenerator &&
       (expr.builtin == Builtin::kAny || expr.builtin == Builtin::kAll)) {
     const bool all = expr.builtin == Builtin::kAll;

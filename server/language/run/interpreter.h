@@ -114,6 +114,7 @@ class Interpreter {
   template <typename Visit>
   bool Walk(std::span<const Clause> clauses, Visit& visit);
   Value BuiltinCall(const Expr& expr);
+  Value RowNumbers(const Expr& parameter_name);
   Value Format(const Expr& expr);
   Value Known(const Expr& expr);
 
