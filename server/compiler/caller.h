@@ -1,11 +1,13 @@
 // One engine's way into one piece of machine code.
 #pragma once
 
+#include <bit>
 #include <utility>
 
 #include "compiler/machine_code.h"
 #include "compiler/native/frame.h"
 #include "compiler/runtime.h"
+#include "model/descent.h"
 #include "model/limits.h"
 
 namespace puzzled::compiler {
@@ -23,11 +25,20 @@ class Caller {
     frame_ = {.tables = code.tables.data(), .goal = goal, .call = RunCallOut, .context = this};
   }
   bool attached() const { return code_ != nullptr; }
+  const MachineCode& code() const { return *code_; }
   const Frame& frame() const { return frame_; }
 
   size_t Call(size_t entry, const Word* states, size_t count, const void* out) {
     called_out_ = false;
     return functions_[entry](&frame_, states, count, out);
+  }
+
+  // For code that was made for a descent.
+  Descent::Height Descend(Descent& descent, Descent::Row* parent) {
+    called_out_ = false;
+    descent.expand = std::bit_cast<decltype(descent.expand)>(functions_[0]);
+    descent.context = &frame_;
+    return descent.expand(&descent, parent);
   }
 
  private:

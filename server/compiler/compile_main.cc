@@ -16,6 +16,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <string_view>
 
 #include "model/limits.h"
 
@@ -25,6 +26,7 @@ namespace {
 constexpr const char* kPasses =
     "function(sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,correlated-propagation,"
     "loop-mssa(loop-rotate,licm),gvn,instcombine<no-verify-fixpoint>,adce,simplifycfg)";
+constexpr const char* kDraftPasses = "function(sroa,early-cse,simplifycfg)";
 
 [[noreturn]] void Fail(const char* message) {
   std::fprintf(stderr, "puzzled-compile: %s\n", message);
@@ -44,10 +46,15 @@ void LimitSelf() {
 #endif
 }
 
-LLVMTargetMachineRef HostMachine() {
-  // Strength reduction takes exponential time on some runs of loops, and finds nothing to gain
-  // here.
-  const std::array options{"puzzled-compile", "-disable-lsr"};
+LLVMTargetMachineRef HostMachine(bool draft) {
+  const std::array options{
+      "puzzled-compile",
+#ifdef __x86_64__
+      // A condition on the state cannot be predicted, so a choice is never to become a branch.
+      "-x86-cmov-converter=false",
+#endif
+      // Strength reduction takes exponential time on some runs of loops, and gains nothing here.
+      "-disable-lsr"};
   LLVMParseCommandLineOptions(options.size(), options.data(), "");
   LLVMInitializeNativeTarget();
   LLVMInitializeNativeAsmPrinter();
@@ -56,16 +63,18 @@ LLVMTargetMachineRef HostMachine() {
   char* error = nullptr;
   if (LLVMGetTargetFromTriple(triple, &target, &error) != 0) Fail(error);
   return LLVMCreateTargetMachine(target, triple, LLVMGetHostCPUName(), LLVMGetHostCPUFeatures(),
-                                 LLVMCodeGenLevelDefault, LLVMRelocPIC, LLVMCodeModelSmall);
+                                 draft ? LLVMCodeGenLevelNone : LLVMCodeGenLevelDefault,
+                                 LLVMRelocPIC, LLVMCodeModelSmall);
 }
 
 }  // namespace
 
 // Nothing is freed, since the process is about to end.
-int main(int count, char** /*arguments*/) {
-  if (count > 1) Fail("puzzled runs this program itself; it takes no arguments");
+int main(int count, char** arguments) {
+  const bool draft = count == 2 && std::string_view(arguments[1]) == "--draft";
+  if (count > 1 && !draft) Fail("puzzled runs this program itself");
   LimitSelf();
-  LLVMTargetMachineRef machine = HostMachine();
+  LLVMTargetMachineRef machine = HostMachine(draft);
 
   char* error = nullptr;
   LLVMMemoryBufferRef input = nullptr;
@@ -77,8 +86,8 @@ int main(int count, char** /*arguments*/) {
   }
   LLVMSetTarget(module, LLVMGetTargetMachineTriple(machine));
   LLVMSetModuleDataLayout(module, LLVMCreateTargetDataLayout(machine));
-  if (LLVMErrorRef failure =
-          LLVMRunPasses(module, kPasses, machine, LLVMCreatePassBuilderOptions())) {
+  if (LLVMErrorRef failure = LLVMRunPasses(module, draft ? kDraftPasses : kPasses, machine,
+                                           LLVMCreatePassBuilderOptions())) {
     Fail(LLVMGetErrorMessage(failure));
   }
 

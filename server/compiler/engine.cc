@@ -20,8 +20,12 @@ uint64_t StepsWorthCompiling() {
   return steps;
 }
 
-// Likewise the successors scored one pass at a time, before code that does it all in one is made.
-constexpr uint64_t kScoredWorthFusing = 200'000;
+// Likewise the nodes of a `Descent` that are expanded one by one, before it gets code of its own.
+constexpr uint64_t kNodesWorthADescent = 20'000;
+// And the states that a search expands on the first code before the best is made.
+constexpr uint64_t kStatesWorthBestCode = 20'000;
+// A descent's code passes a state as arguments.
+constexpr size_t kMostWordsInADescent = 16;
 
 // A batch ends once its successors take this many words.
 constexpr size_t kLargestBatchWords = 1 << 16;
@@ -33,8 +37,9 @@ class SpecialisedRules final : public Rules, public std::enable_shared_from_this
       : instance_(std::move(instance)),
         findings_(findings),
         forced_(forced),
-        whole_(
-            std::make_shared<Compilation>(instance_, Form{.rolled_loops = forced.rolled_loops})) {}
+        whole_(std::make_shared<Compilation>(
+            instance_, Form{.best = forced.best_code, .rolled_loops = forced.rolled_loops})),
+        best_(std::make_shared<Compilation>(instance_, Form{.best = true})) {}
 
   const language::Instance& instance() const override { return *instance_; }
   // Tables are no larger than the constants that they are made from, and code takes a few pages.
@@ -43,13 +48,17 @@ class SpecialisedRules final : public Rules, public std::enable_shared_from_this
                                 Budget& budget) const override;
 
   bool integer_costs() const { return findings_.integer_costs; }
-  bool fuses_at_once() const { return forced_.fused_scoring; }
+  const Forced& forced() const { return forced_; }
   Compilation& whole() const { return *whole_; }
-  Compilation& Fused(Scoring scoring) const {
+  Compilation& best() const { return *best_; }
+  Compilation& ForDescent(Scoring scoring) const {
     const std::lock_guard lock(mutex_);
-    std::shared_ptr<Compilation>& fused = fused_[{scoring.heuristic, scoring.goal}];
-    if (!fused) fused = std::make_shared<Compilation>(instance_, Form{.scoring = scoring});
-    return *fused;
+    std::shared_ptr<Compilation>& compilation = descent_[{scoring.heuristic, scoring.goal}];
+    if (!compilation) {
+      compilation =
+          std::make_shared<Compilation>(instance_, Form{scoring, true, forced_.rolled_loops});
+    }
+    return *compilation;
   }
 
  private:
@@ -57,8 +66,9 @@ class SpecialisedRules final : public Rules, public std::enable_shared_from_this
   Findings findings_;
   Forced forced_;
   std::shared_ptr<Compilation> whole_;
+  std::shared_ptr<Compilation> best_;
   mutable std::mutex mutex_;
-  mutable std::map<std::pair<int, bool>, std::shared_ptr<Compilation>> fused_;
+  mutable std::map<std::pair<int, bool>, std::shared_ptr<Compilation>> descent_;
 };
 
 class SwitchingEngine final : public Engine {
@@ -94,15 +104,31 @@ class SwitchingEngine final : public Engine {
 
   size_t Expand(States parents, Extras extras, Successors& out) override {
     if (!Compiled()) return evaluator_->Expand(parents, extras, out);
-    const bool fused = extras.status && FusedFor(extras.heuristic);
-    size_t done = ExpandNatively(fused ? fused_ : whole_, parents, out);
-    if (extras.status && !fused && done > 0) done = Score(extras.heuristic, done, out);
+    if (awaits_best_) [[unlikely]]
+      AwaitBestCode(CountOf(parents));
+    size_t done = ExpandNatively(parents, out);
+    if (extras.status && done > 0) done = Score(extras.heuristic, done, out);
     if (done == 0) {
       ++handed_back_;
       return evaluator_->Expand(parents.first(traits_.words), extras, out);
     }
     if (traits_.observes) InternObservations(out);
     return done;
+  }
+
+  Descent::Height Descend(Descent& descent, Descent::Row* parent, int heuristic,
+                          Successors& scratch) override {
+    if (!CompiledDescent(heuristic)) return Model::Descend(descent, parent, heuristic, scratch);
+    if (descent_.code().carries_estimate) {
+      const double estimate = EstimateOne(heuristic, {parent->state(), traits_.words});
+      parent->state()[traits_.words] = static_cast<Word>(estimate);
+    }
+    const int64_t fuel = descent.fuel;
+    const uint64_t generated = descent.generated;
+    const Descent::Height height = descent_.Descend(descent, parent);
+    budget_.Tick((descent.generated - generated) / 4 + (fuel - descent.fuel) / 128);
+    if (height == Descent::kFailed) ++handed_back_;
+    return height;
   }
 
   void Test(States states, Status* out) override {
@@ -144,31 +170,42 @@ class SwitchingEngine final : public Engine {
       interest_ = compilation.Request();
     if (!compilation.ended() || compilation.code() == nullptr) return false;
     whole_.Attach(*compilation.code(), goal_.data());
+    awaits_best_ = whole_.code().can_be_bettered;
     return ran_natively_ = true;
   }
 
-  bool FusedFor(int heuristic) {
-    if (fused_.attached()) [[likely]]
-      return heuristic == fused_heuristic_;
-    if (scored_ < kScoredWorthFusing && !rules_->fuses_at_once()) return false;
-    if (fusing_ == nullptr) {
-      fused_heuristic_ = heuristic;
-      fusing_ = &rules_->Fused({heuristic, !goal_.empty()});
-      fusing_interest_ = fusing_->Request();
-      while (rules_->fuses_at_once() && !fusing_->ended()) fusing_->WaitAMoment();
-    }
-    if (fusing_->ended() && fusing_->code() != nullptr)
-      fused_.Attach(*fusing_->code(), goal_.data());
-    return false;
+  void AwaitBestCode(size_t states) {
+    expanded_ += states;
+    if (!best_order_.placed() && (expanded_ >= kStatesWorthBestCode || rules_->best().ended()))
+      best_order_.Place(rules_->best());
+    if (!best_order_.ended()) return;
+    awaits_best_ = false;
+    if (const MachineCode* code = best_order_.code()) whole_.Attach(*code, goal_.data());
   }
 
-  size_t ExpandNatively(Caller& caller, States parents, Successors& out) {
+  bool CompiledDescent(int heuristic) {
+    if (descent_.attached()) [[likely]]
+      return heuristic == descent_heuristic_;
+    const bool forced = rules_->forced().descent;
+    const bool suits =
+        !traits_.chooses && !traits_.observes && traits_.words <= kMostWordsInADescent;
+    if (!Compiled() || !suits || (++descended_ < kNodesWorthADescent && !forced)) return false;
+    if (!descent_order_.placed()) {
+      descent_heuristic_ = heuristic;
+      descent_order_.Place(rules_->ForDescent({heuristic, !goal_.empty()}), forced);
+    }
+    if (descent_order_.code() == nullptr) return false;
+    descent_.Attach(*descent_order_.code(), goal_.data());
+    return heuristic == descent_heuristic_;
+  }
+
+  size_t ExpandNatively(States parents, Successors& out) {
     const size_t count = CountOf(parents);
     out.Start(count);
     for (;;) {
       if (traits_.observes) runtime_.ResetObserved();
-      const size_t done = caller.Call(kExpandEntry, parents.data(), count, &out.columns());
-      const Frame& frame = caller.frame();
+      const size_t done = whole_.Call(kExpandEntry, parents.data(), count, &out.columns());
+      const Frame& frame = whole_.frame();
       budget_.Tick((frame.successors + frame.fuel_used / 8) / 2);
       const size_t capacity = out.columns().capacity;
       if (frame.interruption != Interruption::kFull ||
@@ -211,7 +248,6 @@ class SwitchingEngine final : public Engine {
   // successor that is for the evaluator has been dropped, with those after it.
   size_t Score(int heuristic, size_t parents, Successors& out) {
     const Successors::Columns& columns = out.columns();
-    scored_ += out.size();
     size_t good = RunNatively(TestEntry(), columns.states, out.size(), columns.statuses);
     for (size_t i = 0; heuristic != kNoHeuristic && i < good; ++i) {
       const size_t first = i;
@@ -246,12 +282,14 @@ class SwitchingEngine final : public Engine {
 
   Caller whole_{runtime_};
   Compilation::Interest interest_;
+  CodeOrder best_order_;
+  bool awaits_best_ = false;
+  uint64_t expanded_ = 0;
 
-  Caller fused_{runtime_};
-  Compilation* fusing_ = nullptr;
-  Compilation::Interest fusing_interest_;
-  int fused_heuristic_ = kNoHeuristic;
-  uint64_t scored_ = 0;
+  Caller descent_{runtime_};
+  CodeOrder descent_order_;
+  int descent_heuristic_ = kNoHeuristic;
+  uint64_t descended_ = 0;
 };
 
 std::unique_ptr<Engine> SpecialisedRules::Start(language::Problem problem, EngineChoice choice,

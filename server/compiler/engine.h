@@ -33,7 +33,7 @@ class Engine : public Model {
   virtual bool native() const = 0;  // Whether machine code ran.
   // Why the search stayed on the evaluator although it was worth compiling; else empty.
   virtual std::string compile_failure() const = 0;
-  // How often the machine code left a state to the evaluator.
+  // How often the machine code left a state to the evaluator, or a descent to the search.
   virtual uint64_t handed_back() const = 0;
 };
 
@@ -54,7 +54,8 @@ class Rules {
 // Forces the forms of code that only large rules and long searches get by themselves.
 struct Forced {
   bool rolled_loops = false;
-  bool fused_scoring = false;
+  bool best_code = false;
+  bool descent = false;
 };
 
 // Throws `language::DiagnosticError` for faults of type, and `Stopped`.

@@ -13,21 +13,24 @@
 namespace puzzled::compiler {
 namespace {
 
-// Two, so that one long compile does not hold up all the others.
-constexpr int kCompileThreads = 2;
-
 // A compile outlives its searches by this much, so that a puzzle whose searches are all shorter
 // than its compile still gets compiled.
 constexpr std::chrono::milliseconds kLongestUnwanted(500);
+
+// Optimising more than this takes a tenth of a second, which is longer than most searches. A draft
+// takes a fifth of the time, and runs at about a third of the speed.
+constexpr size_t kHeaviestWithoutDraft = 700;
 
 struct Unwanted : std::exception {};
 
 class CompileQueue {
  public:
+  explicit CompileQueue(int most_threads) : most_threads_(most_threads) {}
+
   void Add(std::weak_ptr<Compilation> compilation) {
     const std::lock_guard lock(mutex_);
     waiting_.push_back(std::move(compilation));
-    if (idle_ < waiting_.size() && threads_ < kCompileThreads) {
+    if (idle_ < waiting_.size() && threads_ < most_threads_) {
       ++threads_;
       std::thread([this] { Serve(); }).detach();
     }
@@ -53,12 +56,15 @@ class CompileQueue {
   std::deque<std::weak_ptr<Compilation>> waiting_;
   size_t idle_ = 0;
   int threads_ = 0;
+  int most_threads_;
 };
 
-// Never destroyed, since its threads run until the process ends.
-CompileQueue& Queue() {
-  static auto* const queue = new CompileQueue;
-  return *queue;
+// A search that has no code yet waits behind none that has, nor behind a single long compile.
+// Never destroyed, since their threads run until the process ends.
+CompileQueue& QueueFor(const Form& form) {
+  static auto* const first = new CompileQueue(2);
+  static auto* const best = new CompileQueue(1);
+  return form.best ? *best : *first;
 }
 
 }  // namespace
@@ -67,7 +73,7 @@ Compilation::Interest Compilation::Request() {
   const std::lock_guard lock(mutex_);
   Interest interest = interest_.lock();
   if (!interest) interest_ = interest = std::make_shared<char>();
-  if (!std::exchange(queued_, true)) Queue().Add(weak_from_this());
+  if (!std::exchange(queued_, true)) QueueFor(form_).Add(weak_from_this());
   return interest;
 }
 
@@ -108,14 +114,14 @@ void Compilation::Compile() {
     names.push_back(entry.name = fmt::format("puzzled_rules_{}", ++functions));
   }
   LlvmText llvm = WriteLlvm(*module);
-  CompilerChild child(llvm.text);
+  const bool is_draft = !form_.best && module->weight > kHeaviestWithoutDraft;
+  CompilerChild child(llvm.text, is_draft);
   PrepareLinker();
   const std::string object = child.Object([&] {
     if (std::chrono::steady_clock::now() - began > kLongestUnwanted && GiveUpIfUnwanted())
       throw Unwanted();
   });
-  code_ = std::make_unique<MachineCode>(object, names, std::move(llvm.tables),
-                                        std::move(module->call_outs));
+  code_ = std::make_unique<MachineCode>(object, names, std::move(llvm.tables), *module, is_draft);
 }
 
 }  // namespace puzzled::compiler

@@ -19,12 +19,18 @@ namespace puzzled::compiler {
 // Immutable, and safe to run on many threads.
 struct MachineCode {
   MachineCode(const std::string& object, const std::vector<std::string>& names,
-              std::vector<char> tables, std::vector<CallOut> call_outs)
-      : linked(object, names), tables(std::move(tables)), call_outs(std::move(call_outs)) {}
+              std::vector<char> tables, Module& module, bool is_draft)
+      : linked(object, names),
+        tables(std::move(tables)),
+        call_outs(std::move(module.call_outs)),
+        carries_estimate(module.carries_estimate),
+        can_be_bettered(is_draft || module.held_back) {}
 
   LinkedCode linked;  // The module's entries, in order.
   std::vector<char> tables;
   std::vector<CallOut> call_outs;
+  bool carries_estimate;
+  bool can_be_bettered;
 };
 
 // One compile, shared by the searches that want it. Safe on any thread.
@@ -62,6 +68,24 @@ class Compilation : public std::enable_shared_from_this<Compilation> {
   std::atomic<bool> ended_ = false;
   std::unique_ptr<MachineCode> code_;
   std::string failure_;
+};
+
+// One search's wait for a compile, during which it goes on with what it has.
+class CodeOrder {
+ public:
+  bool placed() const { return compilation_ != nullptr; }
+  void Place(Compilation& compilation, bool wait = false) {
+    compilation_ = &compilation;
+    interest_ = compilation.Request();
+    while (wait && !compilation.ended()) compilation.WaitAMoment();
+  }
+
+  bool ended() const { return placed() && compilation_->ended(); }
+  const MachineCode* code() const { return ended() ? compilation_->code() : nullptr; }
+
+ private:
+  Compilation* compilation_ = nullptr;
+  Compilation::Interest interest_;
 };
 
 }  // namespace puzzled::compiler

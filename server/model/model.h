@@ -18,12 +18,22 @@
 #include <vector>
 
 #include "model/budget.h"
+#include "model/descent.h"
 #include "model/state.h"
 #include "model/successors.h"
 
 namespace puzzled {
 
 enum class Kind : uint8_t { kPuzzle, kBlind, kGame };
+
+// A variable's cells, which lie side by side in a word. Each holds a number below `values`.
+struct Field {
+  int shift = 0;
+  int width = 0;  // Of one cell; at least 1.
+  size_t cells = 0;
+  uint64_t values = 0;
+  bool starts_as_permutation = false;  // A hint: the file's start holds each number once.
+};
 
 // What decides which strategies apply. Each promise is proved from the rules, but for `reversible`.
 struct Traits {
@@ -40,6 +50,7 @@ struct Traits {
   bool goal_replaced = false;  // The request's goal stands in for the winning tests.
   bool parts_win = false;  // In a blind puzzle, every part of a set that wins together does too.
   std::vector<std::string> heuristics;
+  std::vector<Field> fields;  // All of a state of one word, or else none.
 };
 
 // The puzzle's own code failed. `what()` is the whole message, with the place, state and action.
@@ -99,6 +110,11 @@ class Model {
   // where the output grows large or the next one would fail. So an error is thrown only for the
   // first parent, and a search that works in batches meets errors where a plain one would.
   virtual size_t Expand(States parents, Extras extras, Successors& out) = 0;
+
+  // Expands a row of a `Descent`, and returns what `Descent::expand` would: it throws no
+  // `RuleError`. A model without such a function of its own leaves no fuel, as this one does.
+  virtual Descent::Height Descend(Descent& descent, Descent::Row* parent, int heuristic,
+                                  Successors& scratch);
 
   // These write one value for each state. In a blind puzzle `kWin` means that a bell rang.
   virtual void Test(States states, Status* out) = 0;

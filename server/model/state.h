@@ -29,7 +29,12 @@ inline bool Cheaper(double a, double b) {
 inline bool SameCost(double a, double b) { return !Cheaper(a, b) && !Cheaper(b, a); }
 
 inline bool SameState(States a, States b) {
-  return a.size() == 1 ? a[0] == b[0] : std::ranges::equal(a, b);
+  // A loop, since a call to compare so few words would cost more than they do.
+  if (a[0] != b[0]) return false;
+  for (size_t word = 1; word < a.size(); ++word) {
+    if (a[word] != b[word]) return false;
+  }
+  return true;
 }
 
 }  // namespace puzzled

@@ -20,10 +20,9 @@ Outcome BestFirst(Search& search, Ranking f, bool cheapest_first) {
       graph.Accept(best.node);
       continue;
     }
-    for (const Child& child : graph.Expand(best.node)) {
-      // A child is admitted if its state is new, or this path to it is the cheapest yet.
-      frontier.Push(graph.Admit(best.node, child));
-    }
+    graph.LookAhead(best.node, [&](std::span<NodeId> next) { return frontier.Peek(next); });
+    // A child is kept if its state is new, or this path to it is the cheapest yet.
+    graph.Expand(best.node, [&](const Ranked& child) { frontier.Push(child); });
   }
   return graph.Finish();
 }

@@ -32,8 +32,7 @@ Outcome Beam(Search& search) {
     }
     for (const Ranked& kept : layer) {
       if (graph.done() || !graph.Take(kept)) continue;
-      for (const Child& child : graph.Expand(kept.node))
-        candidates.Push(graph.Admit(kept.node, child));
+      graph.Expand(kept.node, [&](const Ranked& child) { candidates.Push(child); });
     }
   }
 

@@ -27,14 +27,18 @@ Outcome SearchWithDeque(Search& search, DequeEnd take_from) {
       graph.Accept(node);
       continue;
     }
-    if (is_queue) graph.LookAhead(node);
-    ptrdiff_t added = 0;
-    for (const Child& child : graph.Expand(node)) {
-      if (const Ranked fresh = graph.Admit(node, child)) {
-        frontier.push_back(fresh.node);
-        ++added;
-      }
+    if (is_queue) {
+      graph.LookAhead(node, [&](std::span<NodeId> next) {
+        const size_t count = std::min(next.size(), frontier.size());
+        std::copy_n(frontier.begin(), count, next.begin());
+        return count;
+      });
     }
+    ptrdiff_t added = 0;
+    graph.Expand(node, [&](const Ranked& child) {
+      frontier.push_back(child.node);
+      ++added;
+    });
     // A stack, too, is to try the first action first.
     if (!is_queue) std::reverse(frontier.end() - added, frontier.end());
   }

@@ -16,6 +16,20 @@ constexpr std::chrono::milliseconds kShiftLength{4};
 constexpr std::chrono::milliseconds kWaitBetweenChecks{1};
 constexpr int kMostThreads = 64;
 
+// Waking a thread that has gone to sleep takes longer than most waits between shifts.
+template <typename Ready>
+void SpinAMoment(std::unique_lock<std::mutex>& lock, const std::atomic<uint64_t>& changes,
+                 Ready ready) {
+  constexpr std::chrono::microseconds kLongestSpin{300};
+  const auto end = std::chrono::steady_clock::now() + kLongestSpin;
+  while (!ready() && std::chrono::steady_clock::now() < end) {
+    const uint64_t seen = changes;
+    lock.unlock();
+    while (changes == seen && std::chrono::steady_clock::now() < end) std::this_thread::yield();
+    lock.lock();
+  }
+}
+
 }  // namespace
 
 // Also the host of the helpers' budgets.
@@ -40,8 +54,11 @@ struct Crew::State final : Host {
     std::unique_lock lock(mutex);
     while (true) {
       --busy;
+      ++changes;
       finished.notify_one();
-      begun.wait(lock, [&] { return dismissed || (shift != last_shift && index < hands); });
+      const auto is_called = [&] { return dismissed || (shift != last_shift && index < hands); };
+      SpinAMoment(lock, changes, is_called);
+      begun.wait(lock, is_called);
       if (dismissed) return;
       last_shift = shift;
       lock.unlock();
@@ -65,6 +82,7 @@ struct Crew::State final : Host {
 
   void AwaitHelpers() {
     std::unique_lock lock(mutex);
+    SpinAMoment(lock, changes, [&] { return busy == 0; });
     while (!finished.wait_for(lock, kWaitBetweenChecks, [&] { return busy == 0; })) {
       lock.unlock();
       if (!stopping) Attempt([&] { search.budget.Check(); });
@@ -84,6 +102,7 @@ struct Crew::State final : Host {
   std::atomic<size_t> reserved = 0;
   std::atomic<size_t> may_reserve = 0;
   std::atomic<bool> stopping = false;
+  std::atomic<uint64_t> changes = 0;  // To what the mutex guards, for threads that spin.
 
   std::mutex mutex;  // Guards the rest, which does not change while a helper works.
   std::condition_variable begun;
@@ -138,6 +157,7 @@ void Crew::Work(const std::function<void(Hand&)>& work) {
     state.work = &work;
     state.end_of_shift = std::chrono::steady_clock::now() + kShiftLength;
   }
+  ++state.changes;
   state.begun.notify_all();
   Hand own{0, state.search.model, state.search.budget};
   state.Attempt([&] { work(own); });

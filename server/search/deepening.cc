@@ -87,7 +87,9 @@ class Deepening : PathSearch {
     path.Truncate(0);
     const Child start = expander.Root();
     std::optional<Survey> survey;
-    if (IsWorthSurveying()) survey.emplace(search, crew_, start.state, bound);
+    const uint64_t expanded = search.budget.expanded();
+    const uint64_t last_pass = expanded - std::exchange(expanded_before_pass_, expanded);
+    if (IsWorthSurveying(last_pass)) survey.emplace(search, crew_, start.state, bound, last_pass);
     Generate(start);
 
     while (!waiting.empty() && !answers.enough()) {
@@ -108,10 +110,8 @@ class Deepening : PathSearch {
   }
 
   // Whether the last pass was so long that the next will repay a survey.
-  bool IsWorthSurveying() {
+  bool IsWorthSurveying(uint64_t last_pass) const {
     constexpr uint64_t kLongPass = 8000;
-    const uint64_t expanded = search.budget.expanded();
-    const uint64_t last_pass = expanded - std::exchange(expanded_before_pass_, expanded);
     return bounded_ == Bounded::kCost && last_pass >= kLongPass && !census.active() &&
            Survey::Suits(search);
   }

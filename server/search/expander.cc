@@ -34,11 +34,10 @@ void BeginIteration(Search& search, std::optional<double> bound) {
 Expander::Expander(Search& search)
     : search_(search),
       extras_{.status = true, .heuristic = search.heuristic},
-      successors_(search.model.traits().words, search.budget),
+      own_(search.model.traits().words, search.budget),
       reorders_(search.options.order != SuccessorOrder::kFile),
       order_(search.budget),
-      random_(search.options.seed),
-      batch_(search.budget) {}
+      random_(search.options.seed) {}
 
 Child Expander::Root(States state) {
   root_.assign(state.begin(), state.end());
@@ -50,49 +49,23 @@ Child Expander::Root(States state) {
   return root;
 }
 
-States Expander::Batch(States upcoming) {
-  batch_size_ = next_in_batch_ = 0;
-  // A node that may not be expanded must not fail either, and a trace shows the one that fails.
-  if (search_.tracing() || search_.budget.nodes_left() == 0) return {};
-  batch_.clear();
-  batch_.append(upcoming);
-  try {
-    batch_size_ = search_.model.Expand(upcoming, extras_, successors_);
-  } catch (const RuleError&) {
-    return {};  // `Expand` will count the node and meet the error again.
-  }
-  return successors_.states();
-}
-
-bool Expander::FindInBatch(States state) {
-  while (has_batch()) {
-    const size_t parent = next_in_batch_++;
-    if (SameState(state, {&batch_[parent * state.size()], state.size()})) {
-      first_ = successors_.begin(parent);
-      size_ = successors_.end(parent) - first_;
-      return true;
-    }
-  }
-  return false;
-}
-
 void Expander::Arrange(States state) {
   if (reorders_) Reorder(state);
   if (search_.options.trace == TraceLevel::kFull) TraceIllegal(state);
 }
 
 void Expander::Reorder(States state) {
-  order_.resize(size_);
+  order_.resize(size());
   std::iota(order_.begin(), order_.end(), 0);
   if (search_.options.order == SuccessorOrder::kReversed) {
     std::reverse(order_.begin(), order_.end());
   } else if (search_.options.order == SuccessorOrder::kRandom) {
-    for (size_t left = size_; left > 1; --left)
+    for (size_t left = size(); left > 1; --left)
       std::swap(order_[left - 1], order_[random_.Below(left)]);
   } else {
     std::pmr::vector<std::pmr::string> labels(&search_.budget);
-    for (size_t i = 0; i < size_; ++i) {
-      labels.emplace_back(search_.model.Label(state, successors_.move(first_ + i)));
+    for (size_t i = 0; i < size(); ++i) {
+      labels.emplace_back(search_.model.Label(state, last_.successors->move(last_.first + i)));
       search_.budget.Tick(labels.back().size());
     }
     std::ranges::sort(order_, {}, [&](uint32_t i) {

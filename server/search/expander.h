@@ -28,6 +28,13 @@ struct Child {
   bool loses() const { return status == Status::kLose; }
 };
 
+// A node's successors, among those of other nodes.
+struct Expansion {
+  const Successors* successors = nullptr;
+  size_t first = 0;
+  size_t size = 0;
+};
+
 // What an event says beyond the node itself.
 struct Remarks {
   std::optional<double> priority;
@@ -61,34 +68,29 @@ class Expander {
   Child Root() { return Root(search_.model.Starts()); }
   Child Root(States state);
 
-  // `describe` gives the node for the trace, and is called only if there is one.
+  // `describe` gives the node for the trace, and is called only if there is one. The model is
+  // not asked for successors that were `made` earlier.
   template <typename Describe>
-  const Expander& Expand(States state, Describe describe) {
+  const Expander& Expand(States state, Describe describe, const Expansion* made = nullptr) {
     search_.budget.CountExpanded();
     if (search_.tracing()) [[unlikely]]
       TraceExpanded(describe());
-    if (!TakeFromBatch(state)) {
-      search_.model.Expand(state, extras_, successors_);
-      first_ = 0;
-      size_ = successors_.size();
-    }
-    search_.progress.generated += size_;
+    if (made == nullptr) search_.model.Expand(state, extras_, own_);
+    last_ = made != nullptr ? *made : Expansion{&own_, 0, own_.size()};
+    search_.progress.generated += last_.size;
     if (search_.tracing() || reorders_) [[unlikely]]
       Arrange(state);
     return *this;
   }
 
-  // Says that these states are likely to be expanded next, in this order, so that one call to the
-  // model can serve for many. The first must be the very next. Returns their successors.
-  bool has_batch() const { return next_in_batch_ < batch_size_; }
-  States Batch(States upcoming);
-
-  const Successors& successors() const { return successors_; }  // In the order of the file.
-  size_t size() const { return size_; }
+  const Successors& successors() const { return own_; }  // In the order of the file.
+  const Expansion& last() const { return last_; }        // Likewise.
+  size_t size() const { return last_.size; }
   Child operator[](size_t position) const {
-    const size_t i = first_ + (reorders_ ? order_[position] : position);
-    return {successors_.state(i), successors_.move(i), successors_.status(i), successors_.cost(i),
-            extras_.heuristic == kNoHeuristic ? 0 : successors_.estimate(i)};
+    const Successors& all = *last_.successors;
+    const size_t i = last_.first + (reorders_ ? order_[position] : position);
+    return {all.state(i), all.move(i), all.status(i), all.cost(i),
+            extras_.heuristic == kNoHeuristic ? 0 : all.estimate(i)};
   }
 
   struct Iterator {
@@ -99,7 +101,7 @@ class Expander {
     bool operator!=(const Iterator& other) const { return position != other.position; }
   };
   Iterator begin() const { return {this, 0}; }
-  Iterator end() const { return {this, size_}; }
+  Iterator end() const { return {this, size()}; }
 
   // Traces a child that joins the frontier, and returns its id.
   uint64_t Joined(const Child& child, double priority, uint64_t replaces = 0) {
@@ -117,8 +119,6 @@ class Expander {
   }
 
  private:
-  bool TakeFromBatch(States state) { return has_batch() && FindInBatch(state); }
-  bool FindInBatch(States state);
   void Arrange(States state);
   void Reorder(States state);
   void TraceExpanded(const Node& node);
@@ -128,17 +128,12 @@ class Expander {
 
   Search& search_;
   Extras extras_;
-  Successors successors_;
-  size_t first_ = 0;
-  size_t size_ = 0;
+  Successors own_;
+  Expansion last_;
 
   bool reorders_;
   Array<uint32_t> order_;
   Random random_;
-
-  Array<Word> batch_;
-  size_t batch_size_ = 0;
-  size_t next_in_batch_ = 0;
 
   State root_;
   Node parent_;  // For the trace; its id is 0 while the child is a root.

@@ -169,9 +169,8 @@ class Explorer {
 
   // Nothing grows during a shift. A hand whose successors might not fit leaves its batch undone.
   size_t ExpandTogether(States rest, size_t hands) {
-    seen_.Reserve(kNewWordsInShift);
+    seen_.Reserve(kNewWordsInShift / words_);
     next_.Reserve(kNewWordsInShift);
-    const size_t before = next_.states().size();
     std::atomic<size_t> claimed = 0;
     std::atomic<int64_t> room = kNewWordsInShift;
     std::vector<Tally> tallies(hands);
@@ -194,7 +193,7 @@ class Explorer {
           return seen_.InsertShared(all, places);
         });
         room += std::ssize(successors) - std::ssize(fresh);
-        next_.Add(seen_.can_be_shared() ? sieve.Test(fresh, tally) : fresh);
+        next_.Add(sieve.Test(fresh, tally));
         tally.expanded += done;
         tally.generated += sieve.successors.size();
         batch = batch.subspan(done * words_);
@@ -204,12 +203,6 @@ class Explorer {
     });
 
     for (const Tally& tally : tallies) Count(tally);
-    if (!seen_.can_be_shared()) {
-      Array<Word> candidates(search_.budget);
-      candidates.append(next_.states().subspan(before));
-      next_.Truncate(before);
-      Add(candidates, {});
-    }
     for (States batch : undone) {
       while (!batch.empty()) batch = batch.subspan(ExpandBatch(batch));
     }

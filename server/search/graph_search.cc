@@ -23,11 +23,14 @@ GraphSearch::GraphSearch(Search& search, Ranking ranking, CheaperPaths cheaper_p
       tree_(search),
       reached_(search, tree_, cheaper_paths),
       expander_(search),
-      answers_(search, cheapest_first) {
+      answers_(search, cheapest_first),
+      plain_(search.options.duplicates == Duplicates::kGraph &&
+             search.options.order == SuccessorOrder::kFile && !tests_early_ &&
+             !WantsSeveralCheapest(search.options) && search.budget.limits().depth == kUnlimited) {
   if (WantsSeveralCheapest(search.options)) cheapest_.emplace(search, tree_);
 }
 
-Ranked GraphSearch::Admit(NodeId parent, const Child& child) {
+[[gnu::noinline]] Ranked GraphSearch::Admit(NodeId parent, const Child& child) {
   if (done()) return {};
   if (child.loses()) {
     expander_.Dropped(NodeEvent::kLosing, child);
@@ -44,8 +47,7 @@ Ranked GraphSearch::Admit(NodeId parent, const Child& child) {
   }
 
   if (verdict.replaces != kNoNode && !closes_) Replace(verdict.replaces);
-  const double priority =
-      ranking_.depth * record.depth + ranking_.g * record.cost + ranking_.h * child.estimate;
+  const double priority = ranking_.Of(record.depth, record.cost, child.estimate);
   const uint64_t id = expander_.Joined(child, priority, tree_.trace_id(verdict.replaces));
   const NodeId node = tree_.Add(record, child, id);
   if (!closes_) reached_.Enter(node);
@@ -126,26 +128,23 @@ void GraphSearch::Accept(NodeId node) {
 }
 
 const Expander& GraphSearch::Expand(NodeId node) {
-  const bool prefetched = expander_.has_batch();
-  expander_.Expand(tree_.state(node), [&] { return Describe(node); });
-  if (!prefetched) {
-    for (const Child& child : expander_) reached_.Prefetch(child.state);
+  const Expansion* const made = std::exchange(made_, nullptr);
+  expander_.Expand(tree_.state(node), [&] { return Describe(node); }, made);
+  if (made == nullptr) {
+    for (const Child& child : expander_) reached_.Prefetch(HashState(child.state));
   }
   return expander_;
 }
 
-void GraphSearch::LookAhead(NodeId node) {
-  constexpr size_t kParents = 16;
+bool GraphSearch::StartForecasts() {
+  constexpr size_t kNodesWorthAForecast = 4096;
   // Expanding a set of states takes time and memory that the search might never have needed.
-  if (expander_.has_batch() || search_.model.traits().kind == Kind::kBlind) return;
-  const States upcoming = tree_.states(node, std::min(kParents, tree_.size() - node));
-  const States successors = expander_.Batch(upcoming);
-  for (size_t i = 0; i < successors.size(); i += tree_.words()) {
-    reached_.Prefetch(successors.subspan(i, tree_.words()));
+  if (tree_.size() < kNodesWorthAForecast || search_.model.traits().kind == Kind::kBlind ||
+      search_.options.trace == TraceLevel::kFull) {
+    return false;
   }
-  for (size_t i = 0; i < successors.size(); i += tree_.words()) {
-    reached_.PrefetchNode(successors.subspan(i, tree_.words()));
-  }
+  forecast_.emplace(search_, tree_, reached_, ranking_);
+  return true;
 }
 
 void GraphSearch::Discard(const Ranked& ranked, std::string_view why) {

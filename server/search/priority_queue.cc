@@ -1,20 +1,8 @@
 #include "search/priority_queue.h"
 
 #include <algorithm>
-#include <bit>
 
 namespace puzzled::search {
-namespace {
-
-// Decimal sums that differ only by rounding should tie, so the last 16 bits are rounded away.
-// That leaves whole numbers as they are, and moves no other by a part in 10^11.
-double WithoutNoise(double value) {
-  if (value >= 0x1p36) return value;
-  return std::bit_cast<double>((std::bit_cast<uint64_t>(value) + 0x8000) & ~uint64_t{0xffff});
-}
-
-}  // namespace
-
 PriorityQueue::PriorityQueue(Search& search, const SearchTree& tree)
     : search_(search),
       tree_(tree),
@@ -30,33 +18,13 @@ PriorityQueue::PriorityQueue(Search& search, const SearchTree& tree)
   buckets_.push_back({{}, kNoNode, kNoNode});  // What `recent_` names at first.
 }
 
-void PriorityQueue::Push(const Ranked& ranked) {
-  if (!ranked) return;
-  const NodeId node = ranked.node;
-  while (next_.size() <= node) next_.push_back(kNoNode);
-  const Rank rank{WithoutNoise(ranked.priority),
-                  tie_break_ == TieBreak::kLowestEstimate ? WithoutNoise(ranked.estimate) : 0};
-  if (tie_break_ == TieBreak::kAlphabetical) {
-    const std::string name = search_.model.StateText(tree_.state(node));
-    search_.budget.Tick(name.size());
-    while (name_ends_.size() < node) name_ends_.push_back(names_.size());
-    names_.append(name);
-    name_ends_.push_back(names_.size());
-    NewBucket(rank, node);
-    return;
-  }
-
-  uint32_t& recent = Recent(rank);
-  Bucket& bucket = buckets_[recent];
-  if (bucket.head == kNoNode || bucket.rank != rank) {
-    recent = NewBucket(rank, node);
-  } else if (newest_first_) {
-    next_[node] = bucket.head;
-    bucket.head = node;
-  } else {
-    next_[bucket.tail] = node;
-    bucket.tail = node;
-  }
+[[gnu::noinline]] void PriorityQueue::PushByName(const Rank& rank, NodeId node) {
+  const std::string name = search_.model.StateText(tree_.state(node));
+  search_.budget.Tick(name.size());
+  while (name_ends_.size() < node) name_ends_.push_back(names_.size());
+  names_.append(name);
+  name_ends_.push_back(names_.size());
+  NewBucket(rank, node);
 }
 
 Ranked PriorityQueue::Pop() {
@@ -81,13 +49,17 @@ Ranked PriorityQueue::Pop() {
   return best;
 }
 
-uint32_t& PriorityQueue::Recent(const Rank& rank) {
-  const Word bits =
-      std::bit_cast<Word>(rank.priority) >> 16 ^ std::bit_cast<Word>(rank.estimate) >> 32;
-  return recent_[bits * 0x9e3779b97f4a7c15U >> (64 - kRecentBits)];
+size_t PriorityQueue::Peek(std::span<NodeId> nodes) const {
+  size_t count = 0;
+  for (NodeId node = empty() ? kNoNode : buckets_[Top().bucket].head;
+       node != kNoNode && count < nodes.size(); node = next_[node]) {
+    tree_.Prefetch(node);
+    nodes[count++] = node;
+  }
+  return count;
 }
 
-uint32_t PriorityQueue::NewBucket(const Rank& rank, NodeId node) {
+[[gnu::noinline]] uint32_t PriorityQueue::NewBucket(const Rank& rank, NodeId node) {
   if (free_buckets_.empty()) {
     free_buckets_.push_back(static_cast<uint32_t>(buckets_.size()));
     buckets_.push_back({});

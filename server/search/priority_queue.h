@@ -5,6 +5,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 
 #include "model/memory.h"
@@ -22,8 +23,31 @@ class PriorityQueue {
   double lowest_priority() const { return Top().rank.priority; }
 
   // Nodes must come in the order of their numbers. A child that was turned away is ignored.
-  void Push(const Ranked& ranked);
+  void Push(const Ranked& ranked) {
+    if (!ranked) return;
+    const NodeId node = ranked.node;
+    if (node >= next_.size()) [[unlikely]]
+      next_.resize(node + 1 + std::min<size_t>(node / 2, 1024));
+    const Rank rank{WithoutNoise(ranked.priority),
+                    tie_break_ == TieBreak::kLowestEstimate ? WithoutNoise(ranked.estimate) : 0};
+    next_[node] = kNoNode;
+    if (tie_break_ == TieBreak::kAlphabetical) [[unlikely]]
+      return PushByName(rank, node);
+
+    uint32_t& recent = Recent(rank);
+    Bucket& bucket = buckets_[recent];
+    if (bucket.head == kNoNode || bucket.rank != rank) {
+      recent = NewBucket(rank, node);
+    } else if (newest_first_) {
+      next_[node] = std::exchange(bucket.head, node);
+    } else {
+      next_[std::exchange(bucket.tail, node)] = node;
+    }
+  }
   Ranked Pop();
+
+  // Writes the first few nodes of the lowest rank, starts to fetch them, and returns how many.
+  size_t Peek(std::span<NodeId> nodes) const;
 
  private:
   struct Rank {
@@ -48,7 +72,20 @@ class PriorityQueue {
     return !front_.empty() && (heap_.empty() || GoesAfter(heap_[0], front_.back()));
   }
   const Entry& Top() const { return IsTopInFront() ? front_.back() : heap_[0]; }
-  uint32_t& Recent(const Rank& rank);
+
+  // Decimal sums that differ only by rounding should tie, so the last 16 bits are rounded away.
+  // That leaves whole numbers as they are, and moves no other by a part in 10^11.
+  static double WithoutNoise(double value) {
+    if (value >= 0x1p36) return value;
+    return std::bit_cast<double>((std::bit_cast<uint64_t>(value) + 0x8000) & ~uint64_t{0xffff});
+  }
+
+  uint32_t& Recent(const Rank& rank) {
+    const Word bits =
+        std::bit_cast<Word>(rank.priority) >> 16 ^ std::bit_cast<Word>(rank.estimate) >> 32;
+    return recent_[bits * 0x9e3779b97f4a7c15U >> (64 - kRecentBits)];
+  }
+  void PushByName(const Rank& rank, NodeId node);
   uint32_t NewBucket(const Rank& rank, NodeId node);
   bool GoesAfter(const Entry& a, const Entry& b) const;
   std::string_view Name(NodeId node) const;

@@ -13,8 +13,12 @@ Reached::Reached(Search& search, SearchTree& tree, CheaperPaths cheaper_paths)
       links_(search.budget) {}
 
 void Reached::Grow() {
-  index_.Grow(tree_.states(0, tree_.size()), tree_.words(),
-              [this](NodeId node) { return tree_[node].indexed != 0; });
+  // While the room is cheap, a longer step spares two thirds of the work of growing.
+  constexpr uint64_t kCheapBytes = 64 << 20;
+  const bool cheap = 4 * index_.bytes() <= std::min(kCheapBytes, budget_.bytes_left() / 8);
+  index_.Grow(
+      tree_.states(0, tree_.size()), tree_.words(),
+      [this](NodeId node) { return tree_[node].indexed != 0; }, cheap ? 2 : 1);
 }
 
 void Reached::Link(NodeId node, NodeId earlier) {

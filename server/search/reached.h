@@ -25,12 +25,9 @@ class Reached {
   Reached(Search& search, SearchTree& tree, CheaperPaths cheaper_paths);
 
   size_t states() const { return states_; }
-  void Prefetch(States state) const { index_.Prefetch(state); }
-  // The second step, for when the first has had time: fetches the node that it probably repeats.
-  void PrefetchNode(States state) const {
-    const NodeId node = index_.Guess(state);
-    tree_.Prefetch(node == kNoNode ? 0 : node);
-  }
+  void Prefetch(uint64_t hash) const { index_.Prefetch(hash); }
+  // For when that has had time: the node that a state of this hash probably repeats, or `kNoNode`.
+  NodeId Guess(uint64_t hash) const { return index_.Guess(hash); }
 
   // The latest node of this state to be entered, or `kNoNode`.
   NodeId Find(States state) const { return index_.Locate(state, tree_.states(0, 0).data()).id; }
@@ -40,6 +37,24 @@ class Reached {
     while (tree_.size() >= index_.capacity()) Grow();
     place_ = index_.Locate(state, tree_.states(0, 0).data());
     return place_.id == kNoNode ? Verdict{} : Compare(state, record);
+  }
+
+  bool HasRoomFor(size_t nodes) const { return tree_.size() + nodes < index_.capacity(); }
+
+  // The short way, where there is room and only a state's latest node is kept. A new state is
+  // entered as the node that the tree is about to add, with `indexed` set.
+  enum class Glance : uint8_t { kEntered, kRepeats, kUnsure };
+  Glance EnterIfNew(States state, double cost) {
+    const StateIndex::Place place = index_.Locate(state, tree_.states(0, 0).data());
+    if (place.id != kNoNode) {
+      if (cheaper_paths_ == CheaperPaths::kIgnored) return Glance::kRepeats;
+      const SearchTree::Record& old = tree_[place.id];
+      return old.stage != Stage::kDiscarded && old.cost <= cost ? Glance::kRepeats
+                                                                : Glance::kUnsure;
+    }
+    index_.Store(place, static_cast<NodeId>(tree_.size()));
+    ++states_;
+    return Glance::kEntered;
   }
 
   // Enters the node that the last verdict was about.

@@ -13,6 +13,16 @@ SearchTree::SearchTree(Search& search)
       trace_ids_(search.budget),
       path_(search.budget) {}
 
+// In small steps, so that the budget is not charged for much that is never used.
+void SearchTree::Grow() {
+  const size_t room = size_ + 1 + std::min<size_t>(size_ / 4, 8192 / words_);
+  if (room >= kNoNode) throw Stopped(StopReason::kMemoryLimit);
+  states_.resize(room * words_);
+  moves_.resize(room);
+  if (keeps_step_costs_) step_costs_.resize(room);
+  records_.resize(room);
+}
+
 uint32_t SearchTree::move(NodeId node) const {
   if (moves_[node] < kLateMove) return moves_[node];
   return std::ranges::lower_bound(late_moves_, node, {}, &LateMove::node)->move;

@@ -20,10 +20,22 @@ enum class Stage : uint32_t {
   kDiscarded,  // Taken out of the frontier in favour of another.
 };
 
+// A node's priority, lowest first, as the weights of its depth, its cost and its estimate.
+struct Ranking {
+  double depth = 0;
+  double g = 0;
+  double h = 0;
+
+  double Of(uint32_t node_depth, double cost, double estimate) const {
+    return depth * node_depth + g * cost + h * estimate;
+  }
+};
+
 // References and views are good until the next `Add`.
 class SearchTree {
  public:
   static constexpr int kDepthBits = 28;
+  static constexpr uint32_t kDeepest = (1 << kDepthBits) - 1;
 
   struct Record {
     double cost;
@@ -36,7 +48,7 @@ class SearchTree {
 
   explicit SearchTree(Search& search);
 
-  size_t size() const { return records_.size(); }
+  size_t size() const { return size_; }
   size_t words() const { return words_; }
   Record& operator[](NodeId node) { return records_[node]; }
   const Record& operator[](NodeId node) const { return records_[node]; }
@@ -59,14 +71,24 @@ class SearchTree {
   }
 
   NodeId Add(Record record, const Child& child, uint64_t trace_id) {
-    const auto node = static_cast<NodeId>(size());
-    if (node == kNoNode) throw Stopped(StopReason::kMemoryLimit);
-    states_.append(child.state);
-    moves_.push_back(static_cast<uint8_t>(std::min(child.move, kLateMove)));
-    if (child.move >= kLateMove) late_moves_.push_back({node, child.move});
-    if (keeps_step_costs_) step_costs_.push_back(child.step_cost);
-    if (trace_id != 0) trace_ids_.push_back(trace_id);
-    records_.push_back(record);
+    if (!HasRoomFor(1)) Grow();
+    if (trace_id != 0) AddTraceId(trace_id);
+    return AddInRoom(record, child.state, child.move, child.step_cost);
+  }
+
+  void AddTraceId(uint64_t trace_id) { trace_ids_.push_back(trace_id); }  // Of the next node.
+
+  // Within the room that there is, references and views stay good.
+  bool HasRoomFor(size_t nodes) const { return size_ + nodes <= records_.size(); }
+  NodeId AddInRoom(Record record, States added, uint32_t move, double step_cost) {
+    const auto node = static_cast<NodeId>(size_);
+    if (move >= kLateMove) [[unlikely]]
+      late_moves_.push_back({node, move});
+    if (keeps_step_costs_) step_costs_[node] = step_cost;
+    ++size_;
+    records_[node] = record;
+    CopyState(added, &states_[node * added.size()]);
+    moves_[node] = static_cast<uint8_t>(std::min(move, kLateMove));
     return node;
   }
 
@@ -91,7 +113,10 @@ class SearchTree {
     uint32_t move;
   };
 
+  void Grow();
+
   size_t words_;
+  size_t size_ = 0;        // The arrays with an item for each node are longer.
   bool keeps_step_costs_;  // A difference of two decimal sums would not be exact.
   Array<Record> records_;
   Array<Word> states_;

@@ -3,13 +3,15 @@
 namespace puzzled::search {
 
 void StateIndex::Allocate(int bits) {
-  if (bits > 32) throw Stopped(StopReason::kMemoryLimit);
-  // The states say all that the old slots did, so those go before the new ones come.
-  slots_ = Array<uint32_t>(*budget_);
-  slots_.resize(size_t{1} << bits);
-  id_mask_ = static_cast<uint32_t>(slots_.size() - 1);
+  constexpr int kMostBits = 28;  // More groups would hold more states than there are ids.
+  if (bits > kMostBits) throw Stopped(StopReason::kMemoryLimit);
+  // The states say all that the old groups did. Their memory is used again, since fresh costs more.
+  for (Group& group : groups_) {
+    budget_->Tick();
+    group = {};
+  }
+  groups_.resize(size_t{1} << bits);
   shift_ = 64 - bits;
-  capacity_ = slots_.size() / 8 * 5;
 }
 
 }  // namespace puzzled::search

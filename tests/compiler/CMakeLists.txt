@@ -1,2 +1,2 @@
 find_package(nlohmann_json REQUIRED)
-puzzled_test(compiler puzzled_compiler nlohmann_json::nlohmann_json)
+puzzled_test(compiler puzzled_compiler puzzled_search nlohmann_json::nlohmann_json)

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <fstream>
+#include <optional>
 #include <set>
 #include <sstream>
 
@@ -47,6 +48,44 @@ std::string Account(Model& model, const State& state, Budget& budget, std::vecto
   return text;
 }
 
+// What a descent is offered of an open state's successors; nothing if the model cannot finish.
+std::optional<std::string> Offers(Model& model, const State& state, const State& previous,
+                                  double limit, Budget& budget) {
+  struct Listener : Descent {
+    size_t words;
+    std::string text;
+  };
+  const auto visit = [](Descent* descent, Descent::Row* child, double total, Status status) {
+    auto& listener = *static_cast<Listener*>(descent);
+    listener.text += fmt::format("{} at {} of {} is {}\n",
+                                 fmt::join(std::span(child->state(), listener.words), " "),
+                                 child->cost, total, static_cast<int>(status));
+    return static_cast<Descent::Height>(child->state()[0] % 4);
+  };
+  Listener listener{{.visit = visit, .limit = limit, .fuel = kMaxCompiledFuel}, state.size()};
+  Block rows(budget);
+  rows.Grow(3 * Descent::Row::Bytes(state.size()));
+  Descent::Row* const parent = static_cast<Descent::Row*>(rows.data())->Plus(1, state.size());
+  std::ranges::copy(previous, parent->Plus(-1, state.size())->state());
+  std::ranges::copy(state, parent->state());
+  parent->cost = 2;
+  Successors scratch(state.size(), budget);
+  const int heuristic = static_cast<int>(model.traits().heuristics.size()) - 1;
+  const Descent::Height height = model.Descend(listener, parent, heuristic, scratch);
+  if (height == Descent::kFailed) return std::nullopt;
+  return fmt::format("{}height {} of {}", listener.text, height, listener.generated);
+}
+
+void CompareDescents(Model& evaluator, Engine& native, const State& state, const State& previous,
+                     Budget& budget) {
+  for (const double limit : {4.0, 7.0, 21.0, std::numeric_limits<double>::infinity()}) {
+    const uint64_t handed_back = native.handed_back();
+    const std::optional<std::string> got = Offers(native, state, previous, limit, budget);
+    if (native.handed_back() > handed_back) return;
+    EXPECT_EQ(got, Offers(evaluator, state, previous, limit, budget)) << "below " << limit;
+  }
+}
+
 }  // namespace
 
 std::string ReadProjectFile(const std::string& path) {
@@ -82,11 +121,17 @@ Agreement CompareEngines(const Trial& trial) {
     std::vector<State> unused;
     size_t errors = 0;
     const size_t before = found.size();
+    const size_t errors_before = agreement.errors;
     const std::string expected = Account(*evaluator, state, budget, found, agreement.errors);
     const std::string got = Account(*native, state, budget, unused, errors);
     agreement.successors += found.size() - before;
     EXPECT_EQ(got, expected) << "at " << evaluator->StateText(state) << " of\n" << trial.source;
     if (got != expected) break;
+    // A search has scored a state before it descends from it.
+    if (trial.forced.descent && agreement.errors == errors_before) {
+      SCOPED_TRACE(evaluator->StateText(state));
+      CompareDescents(*evaluator, *native, state, found.back(), budget);
+    }
   }
   EXPECT_TRUE(native->native());
   EXPECT_FALSE(evaluator->native());

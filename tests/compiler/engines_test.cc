@@ -35,7 +35,8 @@ TEST(Engines, AgreeOnEveryBuiltInPuzzleInEveryForm) {
     SCOPED_TRACE(file.path().filename());
     ++files;
     const std::string source = ReadProjectFile("server/puzzles/" + file.path().filename().string());
-    for (const Forced forced : {Forced{}, Forced{.rolled_loops = true, .fused_scoring = true}}) {
+    for (const Forced forced :
+         {Forced{}, Forced{.rolled_loops = true, .descent = true}, Forced{.best_code = true}}) {
       const Agreement agreement =
           CompareEngines({.source = source, .forced = forced, .most_states = 150});
       EXPECT_GT(agreement.successors, 0);
@@ -54,7 +55,9 @@ TEST(Engines, AgreeOnRandomPrograms) {
   for (uint64_t seed = first; seed < first + count; ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
     const Trial trial{.source = RandomProgram(seed),
-                      .forced = {.rolled_loops = seed % 2 == 0, .fused_scoring = seed % 4 == 1},
+                      .forced = {.rolled_loops = seed % 2 == 0,
+                                 .best_code = seed % 3 != 0,
+                                 .descent = seed % 4 == 1},
                       .most_states = 40};
     try {
       const Agreement one = CompareEngines(trial);
@@ -72,9 +75,9 @@ TEST(Engines, AgreeOnRandomPrograms) {
 }
 
 TEST(Engines, AgreeWhereAGoalReplacesTheWinningTest) {
-  for (const bool fused : {false, true}) {
+  for (const bool descent : {false, true}) {
     const Trial trial{.source = ReadProjectFile("server/puzzles/missionaries.puzzle"),
-                      .forced = {.fused_scoring = fused},
+                      .forced = {.descent = descent},
                       .goal = "m=1, boat=0"};
     EXPECT_EQ(CompareEngines(trial).handed_back, 0);
   }
@@ -95,6 +98,32 @@ TEST(Engines, AgreeOnEveryKindOfError) {
                                     statement)});
     EXPECT_GT(agreement.errors, 0);
   }
+}
+
+// Each action loops over something that one cell decides, and then changes that cell or another.
+TEST(Engines, AgreeWhereACellIsSplitIntoCases) {
+  const Agreement agreement = CompareEngines({.source = R"(puzzle "Cases"
+const shapes = {"dot": [0], "bar": [0, 1], "gap": [0, 2, 1]}
+state kind[3]: ["dot", "bar", "gap", "none"] = any
+state lamp[5]: bool = False
+state at: 0..4 = 0
+action stamp(i in range(3), way in [w for w in (0, 1, 2) if w != at]):
+    for step in shapes[kind[i]]:
+        lamp[way + step] = not lamp[way + step]
+    kind[i], kind[way] = kind[way], kind[i]
+action sweep(by in -2..2):
+    for k in range(at, at + 2):
+        require not lamp[k]
+    at += by
+action spell(step in shapes.get(kind[at % 3], []), other in shapes.get(kind[0], [4])):
+    cost step + other
+    at = other
+win when all(lamp)
+)",
+                                              .forced = {.best_code = true, .descent = true},
+                                              .most_states = 1500});
+  EXPECT_GT(agreement.errors, 0);
+  EXPECT_GT(agreement.successors, 3000);
 }
 
 TEST(Engines, CompileLargeStatesAndLongLoops) {

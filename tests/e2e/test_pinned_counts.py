@@ -144,6 +144,53 @@ def test_exploring_pancakes(server):
         assert int(result["stats"]["generated"]) == 7 * math.factorial(8)
 
 
+SMUDGE = """puzzle "Smudge"
+state card[8]: 0..7 = {start}
+state dial[3]: 0..2 = 0
+def whole(): return card[0] != card[1]
+action rotate:
+    require whole()
+    card = [card[(i + 1) % 8] for i in range(8)]
+action swap:
+    require whole()
+    card[0], card[1] = card[1], card[0]
+action turn(i in range(3)):
+    require whole()
+    dial[i] = (dial[i] + 1) % 3
+action smudge:
+    require dial == [2, 2, 2]
+    card[0] = card[1]
+win when False
+"""
+
+
+def test_exploring_a_permutation_that_does_not_stay_one(server):
+    def explore(start, threads):
+        puzzle = {"source": SMUDGE.format(start=start)}
+        return server.explore(puzzle, start="card=[0,1,2,3,4,5,6,7]", threads=threads).result
+
+    # Only a file whose own start is a permutation has its states ranked.
+    unranked = explore("0", 1)
+    assert int(unranked["states"]) == math.factorial(8) * (27 + 1)
+    for threads in (1, 2):
+        assert explore("range(8)", threads)["layers"] == unranked["layers"]
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_exploring_the_pocket_cube(server, threads):
+    source = (ROOT / "tests/bench/puzzles/pocket-cube.puzzle").read_text()
+    layers = server.explore({"source": source}, threads=threads).result["layers"]
+    # OEIS A079761: the positions at each distance, where a half turn is one move.
+    published = [1, 9, 54, 321, 1847, 9992, 50136, 227536, 870072, 1887748, 623800, 2644]
+    assert list(map(int, layers)) == published
+
+
+def test_exploring_klotski_while_its_code_is_replaced(server):
+    """The count is that of the hand-written solver."""
+    puzzle = spec("klotski", layout="VB+s/+++s/sH+s/.ss./....")
+    assert int(server.explore(puzzle, threads=2).result["states"]) == 964_656
+
+
 @pytest.mark.parametrize("threads", [1, 2])
 def test_exploring_hanoi(server, threads):
     result = server.explore(spec("hanoi", discs="10", pegs="4"), threads=threads).result

@@ -1,4 +1,4 @@
-// Stopping at every possible moment; and explore and IDA*, whose batches and threads must not show.
+// Stopping at every possible moment; and the batches, forecasts and threads that must not show.
 #include <gtest/gtest.h>
 
 #include <atomic>
@@ -205,6 +205,57 @@ TEST(Explore, EveryKindOfSetGivesTheSameLayersOnAnyNumberOfThreads) {
   for (size_t i = 1; i < graph.vertices.size(); ++i) graph.vertices[i].fails = i % 4000 == 1;
   StrictHost host;
   EXPECT_EQ(Explore(graph, {.threads = 2}, {}, &host).result.outcome, Outcome::kRuleError);
+}
+
+// The vertex of each expanded node, and that of the node which the trace names as its parent.
+std::vector<std::pair<size_t, size_t>> Expansions(const Report& report) {
+  std::map<uint64_t, size_t> vertices{{0, 0}};
+  std::vector<std::pair<size_t, size_t>> expansions;
+  for (const TracedNode& traced : report.trace) {
+    if (traced.node.event != NodeEvent::kExpanded) continue;
+    vertices[traced.node.id] = *traced.vertex;
+    expansions.emplace_back(*traced.vertex, vertices.at(traced.node.parent));
+  }
+  return expansions;
+}
+
+// Under a full trace nothing is expanded ahead and no child takes the short way.
+TEST(GraphSearch, ForecastsChangeNothing) {
+  for (const uint64_t dearest : {1, 3}) {
+    Graph graph = Tangle(9'000, 18'000, dearest);
+    const std::map<size_t, size_t> depths = Depths(graph);
+    const size_t goal =
+        std::ranges::max_element(depths, {}, [](auto at) { return at.second; })->first;
+    graph.vertices[goal].status = Status::kWin;
+    graph.words = dearest;
+    // Inconsistent, so that nodes are reopened.
+    for (size_t i = 0; i < graph.vertices.size(); ++i)
+      graph.vertices[i].estimate = static_cast<double>(i * i % 5);
+    for (const bool failing : {false, true}) {
+      for (size_t i = 1; failing && i < graph.vertices.size(); ++i)
+        graph.vertices[i].fails = i % 7 == 0 && depths.contains(i) && depths.at(i) > 7;
+      for (Options options :
+           std::vector<Options>{{.strategy = "bfs"},
+                                {.strategy = "ucs"},
+                                {.strategy = "astar"},
+                                {.strategy = "greedy", .tie_break = TieBreak::kOldest},
+                                {.strategy = "astar", .duplicates = Duplicates::kClosed}}) {
+        SCOPED_TRACE(options.strategy);
+        const Report fast = Solve(graph, options);
+        options.max_trace_nodes = kUnlimited;
+        options.trace = TraceLevel::kExpanded;
+        const Report traced = Solve(graph, options);
+        options.trace = TraceLevel::kFull;
+        const Report plain = Solve(graph, options);
+        EXPECT_EQ(Summary(fast), Summary(plain));
+        EXPECT_EQ(Summary(traced), Summary(plain));
+        EXPECT_EQ(Expansions(traced), Expansions(plain));
+        if (!failing) {
+          EXPECT_GT(fast.progress.states, 5000U);
+        }
+      }
+    }
+  }
 }
 
 // While there is a trace the plain loop does all the work, so a traced search is the reference.

@@ -4,6 +4,14 @@
 
 namespace puzzled::compiler {
 
+size_t CountEmits(const std::vector<Statement>& statements) {
+  size_t count = 0;
+  for (const Statement& statement : statements) {
+    count += (statement.kind == Statement::Kind::kEmit ? 1 : 0) + CountEmits(statement.body);
+  }
+  return count;
+}
+
 Label Flow::Begin() {
   open_.push_back({++labels_, weight(), steps_, static_cast<EdgeId>(edges_.size())});
   return labels_;
@@ -18,7 +26,7 @@ bool Flow::ShouldFlatten(const Open& block) const {
       statements.back().id == exits[0]) {
     return true;
   }
-  return weight() - block.weight <= heaviest_flattened_ &&
+  return !block.keeps_branches && weight() - block.weight <= heaviest_flattened_ &&
          std::ranges::all_of(statements, [](const Statement& statement) {
            using enum Statement::Kind;
            return statement.kind == kJump || statement.kind == kBail || statement.kind == kEmit;
@@ -130,8 +138,8 @@ void Flow::Restore(const Checkpoint& checkpoint) {
   graph_->Discard(checkpoint.nodes, checkpoint.graph_weight);
 }
 
-Function Flow::Finish(NodeId result) {
-  return {std::move(open_.front().statements), std::move(edges_), result, weight() - first_weight_};
+Function Flow::Finish() {
+  return {std::move(open_.front().statements), std::move(edges_), weight() - first_weight_};
 }
 
 }  // namespace puzzled::compiler

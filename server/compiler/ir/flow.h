@@ -38,8 +38,10 @@ struct Statement {
   std::vector<Statement> body;
 };
 
-// The order of an emit's operands. Those that are not wanted are `kNoNode`.
-enum EmitOperand : uint8_t { kMove, kCost, kObservation, kStatus, kEstimate, kFirstWord };
+// The order of an emit's operands. The observation may be `kNoNode`.
+enum EmitOperand : uint8_t { kMove, kCost, kObservation, kFirstWord };
+
+size_t CountEmits(const std::vector<Statement>& statements);  // At all depths.
 
 struct Edge {
   Label target;
@@ -50,7 +52,6 @@ struct Edge {
 struct Function {
   std::vector<Statement> body;
   std::vector<Edge> edges;
-  NodeId result = kNoNode;  // Of a test or a heuristic.
   size_t weight = 0;
 };
 
@@ -77,6 +78,7 @@ class Flow {
   // Opens a block or a loop. A block's last statement must be a jump or a bail that is certain.
   Label Begin();
   Join EndBlock();
+  void KeepBranches() { open_.back().keeps_branches = true; }  // The open block is not flattened.
   void EndLoop();
 
   EdgeId Jump(NodeId condition, Label target);
@@ -94,7 +96,7 @@ class Flow {
   Checkpoint Save() const;
   void Restore(const Checkpoint& checkpoint);
 
-  Function Finish(NodeId result);
+  Function Finish();
 
  private:
   struct Open {
@@ -103,6 +105,7 @@ class Flow {
     size_t steps = 0;
     EdgeId first_edge = 0;
     std::vector<Statement> statements;
+    bool keeps_branches = false;
   };
 
   bool ShouldFlatten(const Open& block) const;

@@ -139,6 +139,13 @@ NodeId Graph::Field(NodeId word, NodeId shift, int width, int64_t greatest) {
         range(store.operands[2]).high <= greatest) {
       return store.operands[2];
     }
+    // A copy of this very cell leaves it as it was, wherever the copy went.
+    const Node& stored = nodes_[store.operands[2]];
+    if (stored.op == Op::kField && stored.immediate == width && store.immediate == width &&
+        stored.operands == std::vector<NodeId>{store.operands[0], shift} &&
+        stored.range.high <= greatest) {
+      return store.operands[2];
+    }
     const Range read = range(shift);
     const Range written = range(store.operands[1]);
     if (read.high + width > written.low && written.high + store.immediate > read.low) break;

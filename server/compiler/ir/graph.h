@@ -100,8 +100,4 @@ class Graph {
   size_t bytes_ = 0;
 };
 
-// The same value as `sum`, with the terms that each depend on one cell gathered into tables that
-// cover several neighbouring cells at once.
-NodeId GatherSum(Graph& graph, NodeId sum);
-
 }  // namespace puzzled::compiler

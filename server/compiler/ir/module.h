@@ -17,16 +17,25 @@ class Runtime;
 // C++ that generated code calls for what is rare or large. It throws where the rules fail.
 using CallOut = std::function<int64_t(Runtime&, std::span<const int64_t>)>;
 
-enum class Role : uint8_t { kExpand, kTest, kEstimate };
+// The last two serve a `Descent`: the first makes a row's successors, and the second scores one.
+enum class Role : uint8_t { kExpand, kTest, kEstimate, kDescend, kScore };
 
 struct Module {
   struct Entry {
     std::string name;
     Role role;
     Function function;
+    NodeId status = kNoNode;  // What it has worked out by its end, as far as its role asks.
+    NodeId estimate = kNoNode;
   };
 
+  // In a descent, a state may be followed by its estimate, which the actions keep up to date.
+  size_t carried_words() const { return words + (carries_estimate ? 1 : 0); }
+
   size_t words = 1;
+  bool carries_estimate = false;
+  size_t weight = 0;
+  bool held_back = false;  // Longer code would probably be faster.
   Graph graph;
   std::vector<Entry> entries;
   std::vector<CallOut> call_outs;

@@ -1,8 +1,7 @@
-#include <algorithm>
-#include <map>
-#include <utility>
+#include "compiler/ir/sums.h"
 
-#include "compiler/ir/graph.h"
+#include <algorithm>
+#include <utility>
 
 namespace puzzled::compiler {
 namespace {
@@ -11,24 +10,14 @@ namespace {
 constexpr int kWindowBits = 8;
 constexpr size_t kMostTerms = 4096;
 
-struct CellTerm {
-  NodeId term;
-  NodeId cell;
-  int shift;
-  int width;
-};
-
 NodeId WindowLookup(Graph& graph, NodeId word, std::span<const CellTerm> terms) {
   const int first = terms.front().shift;
   int width = 0;
   for (const CellTerm& term : terms) width = std::max(width, term.shift + term.width - first);
   std::vector<int64_t> entries(size_t{1} << width);
   for (size_t bits = 0; bits < entries.size(); ++bits) {
-    for (const CellTerm& term : terms) {
-      const int64_t code = std::min<int64_t>(bits >> (term.shift - first) & ((1 << term.width) - 1),
-                                             graph.range(term.cell).high);
-      entries[bits] += term.term == term.cell ? code : graph[term.term].values[code];
-    }
+    for (const CellTerm& term : terms)
+      entries[bits] += term.ValueAt(graph, bits >> (term.shift - first) & ((1 << term.width) - 1));
   }
   const NodeId window = graph.Field(word, graph.Integer(first), width, (1 << width) - 1);
   return graph.Lookup(graph.AddTable(std::move(entries)), window);
@@ -36,16 +25,21 @@ NodeId WindowLookup(Graph& graph, NodeId word, std::span<const CellTerm> terms) 
 
 }  // namespace
 
-NodeId GatherSum(Graph& graph, NodeId sum) {
+int64_t CellTerm::ValueAt(const Graph& graph, uint64_t bits) const {
+  const int64_t code = std::min(static_cast<int64_t>(bits), graph.range(cell).high);
+  return term == cell ? code : graph[term].values[code];
+}
+
+std::optional<SplitSum> SplitIntoTerms(const Graph& graph, NodeId sum) {
   constexpr Range kSmall{-(int64_t{1} << 40), int64_t{1} << 40};
-  std::map<NodeId, std::vector<CellTerm>> by_word;
-  std::vector<NodeId> others;
+  SplitSum split;
+  auto& [by_word, others] = split;
   std::vector<NodeId> pending{sum};
   for (size_t visits = 0; !pending.empty(); ++visits) {
     const NodeId id = pending.back();
     const Node& node = graph[id];
     pending.pop_back();
-    if (visits > kMostTerms || !kSmall.Covers(node.range)) return sum;
+    if (visits > kMostTerms || !kSmall.Covers(node.range)) return std::nullopt;
     const NodeId cell = node.source != kNoNode ? node.source : id;
     const Node& field = graph[cell];
     if (field.op == Op::kField && field.source == kNoNode && field.immediate <= kWindowBits &&
@@ -59,7 +53,13 @@ NodeId GatherSum(Graph& graph, NodeId sum) {
       others.push_back(id);
     }
   }
+  return split;
+}
 
+NodeId GatherSum(Graph& graph, NodeId sum) {
+  std::optional<SplitSum> split = SplitIntoTerms(graph, sum);
+  if (!split) return sum;
+  auto& [by_word, others] = *split;
   bool gathered = false;
   for (auto& [word, terms] : by_word) {
     std::ranges::stable_sort(terms, {}, &CellTerm::shift);

@@ -15,16 +15,16 @@ Builder::Builder(Module& module, Style style, Budget& budget)
   meter_.Allow(kMaxExpansionSteps, "specialising the rules");
 }
 
-Function Builder::Build(const std::function<NodeId()>& body) {
+Function Builder::Build(const std::function<void()>& body) {
   // Functions share nodes but not code, so each pays for what it uses.
   graph.Discard(0, 0);
   flow_ = Flow(graph, style_.heaviest_flattened);
   loop_depth_ = 0;
   slots.clear();
-  for (size_t i = 0; i < module_->words; ++i) AddSlot(Number(graph, graph.Input(Op::kWord, i)));
-  NodeId result = kNoNode;
-  UntilDeadEnd([&] { result = body(); });
-  return flow_.Finish(result);
+  for (size_t i = 0; i < module_->carried_words(); ++i)
+    AddSlot(Number(graph, graph.Input(Op::kWord, i)));
+  UntilDeadEnd(body);
+  return flow_.Finish();
 }
 
 void Builder::UntilDeadEnd(const std::function<void()>& body) {

@@ -12,6 +12,7 @@
 
 #include "compiler/ir/flow.h"
 #include "compiler/ir/module.h"
+#include "compiler/lowering/running_sum.h"
 #include "compiler/lowering/symbol.h"
 #include "language/meter.h"
 #include "model/budget.h"
@@ -25,6 +26,8 @@ struct DeadEnd : std::exception {};
 struct Style {
   size_t heaviest_unrolled;
   size_t heaviest_flattened;
+  bool gathers_sums = true;
+  bool splits_into_cases = false;
 };
 
 class Builder {
@@ -39,9 +42,10 @@ class Builder {
   std::vector<Symbol> slots;
   // By the identity of a constant and whether its dict values are meant; see constants.h.
   std::map<std::pair<const void*, bool>, std::pair<Catalogue, Value>> catalogues;
+  RunningSum* running_sum = nullptr;  // To be told of each store in the state.
 
   // Builds a function whose slots start as the given state's words.
-  Function Build(const std::function<NodeId()>& body);
+  Function Build(const std::function<void()>& body);
   size_t AddSlot(Symbol value);
 
   // The value is what `body` returns, or what a jump to the label carried.
@@ -58,6 +62,9 @@ class Builder {
   // the file from another. Positions rise, but skip the items that are not present.
   void ForEach(const Symbol& iterable, const void* site, const Visit& visit);
 
+  // Lowers `body`, which leaves the state as it is: once, or else once for each value of a cell.
+  void ByCases(const std::function<void()>& body);
+
   void Bail(NodeId condition);
   void Add(Statement statement) { flow_.Add(std::move(statement)); }
   NodeId Call(CallOut call_out, std::vector<NodeId> arguments, Range range, bool decimal = false);
@@ -66,8 +73,14 @@ class Builder {
   void Spend(uint64_t steps);
   void NoteSteps(size_t steps) { flow_.NoteSteps(steps); }
 
+  const Module& module() const { return *module_; }
+  const Style& style() const { return style_; }
+  bool in_loop() const { return loop_depth_ > 0; }
+
   // Whether some code was never lowered, because it follows a bail that is certain.
   bool skipped_code() const { return skipped_code_; }
+  // Whether a bolder style would have unrolled a loop, or split into cases.
+  bool held_back() const { return held_back_; }
 
  private:
   struct Snapshot {
@@ -75,6 +88,10 @@ class Builder {
     Symbol carried;
   };
 
+  using Split = std::vector<NodeId>;  // The cells that places directly within it were split on.
+
+  void AskForCases(const Symbol& iterable);
+  void EachCase(NodeId cell, const std::function<void()>& body);
   void UntilDeadEnd(const std::function<void()>& body);
   void AddJump(NodeId condition, Label target, Symbol carried);
   bool TryUnrolling(int64_t count, const std::function<void(NodeId)>& turn);
@@ -86,6 +103,9 @@ class Builder {
   std::vector<Snapshot> snapshots_;  // By edge.
   std::set<std::pair<const void*, int64_t>> too_heavy_;
   int loop_depth_ = 0;
+  Split* split_ = nullptr;  // The innermost `ByCases`.
+  bool in_case_ = false;
+  bool held_back_ = false;
   uint64_t spent_ = 0;
   size_t graph_bytes_ = 0;
   bool skipped_code_ = false;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/ir/sums.h"
 #include "compiler/lowering/cells.h"
 #include "compiler/lowering/comparisons.h"
 #include "compiler/lowering/constants.h"
@@ -63,7 +64,8 @@ Symbol Translator::Total(const Expr& call) {
   });
   Symbol sum = builder_.slots[total];
   builder_.slots.resize(total);
-  if (sum.shape == Symbol::Shape::kNumber && sum.number == Type::Kind::kInteger) {
+  if (sum.shape == Symbol::Shape::kNumber && sum.number == Type::Kind::kInteger &&
+      builder_.style().gathers_sums) {
     sum.node = GatherSum(graph_, sum.node);
   }
   return sum;

@@ -81,8 +81,13 @@ void WriteCell(Builder& builder, const Cells& cell, const Symbol& value, Label i
   if (variable.width == 0) return;
   const Address address = AddressOf(graph, variable, cell.first);
   const std::vector<NodeId> words = CellsOf(builder, variable).words;
-  const NodeId changed =
-      graph.Insert(graph.Choose(address.word, words), address.shift, variable.width, code.code);
+  const NodeId word = graph.Choose(address.word, words);
+  if (builder.running_sum != nullptr) {
+    const NodeId before = graph.Field(word, address.shift, variable.width,
+                                      static_cast<int64_t>(variable.domain.size - 1));
+    builder.running_sum->NoteWrite(builder, variable, cell.first, before, code.code);
+  }
+  const NodeId changed = graph.Insert(word, address.shift, variable.width, code.code);
   for (size_t i = 0; i < words.size(); ++i) {
     const NodeId here = graph.Equal(address.word, graph.Integer(static_cast<int64_t>(i)));
     builder.slots[variable.word + i] = Number(graph, graph.Select(here, changed, words[i]));

@@ -63,28 +63,28 @@ void Translator::EachDistinct(const Expr& items, const Consume& consume) {
 
 void Translator::Parameters(const language::ActionDecl& action, size_t parameter,
                             const std::function<void()>& body) {
-  if (parameter == action.parameters.size()) return body();
-  const Clause& clause = action.parameters[parameter];
-  At(clause.items.location, [&] {
-    EachDistinct(clause.items, [&](const Symbol& item) {
-      Bind(clause.pattern, item);
-      Filtered(clause.filters, [&] { Parameters(action, parameter + 1, body); });
+  builder_.ByCases([&] {
+    if (parameter == action.parameters.size()) return body();
+    const Clause& clause = action.parameters[parameter];
+    At(clause.items.location, [&] {
+      EachDistinct(clause.items, [&](const Symbol& item) {
+        Bind(clause.pattern, item);
+        Filtered(clause.filters, [&] { Parameters(action, parameter + 1, body); });
+      });
     });
   });
 }
 
-void Translator::Action(const language::ActionDecl& action, size_t moves,
-                        std::optional<Scoring> scoring) {
+void Translator::Action(const language::ActionDecl& action, size_t moves) {
   const Entered entered(*this, action);
   Parameters(action, 0, [&] {
     const NodeId move = NodeOf(graph_, builder_.slots[moves]);
     builder_.slots[moves] = Number(graph_, graph_.Add(move, Graph::kTrue));
-    GroundAction(action, move, scoring);
+    GroundAction(action, move);
   });
 }
 
-void Translator::GroundAction(const language::ActionDecl& action, NodeId move,
-                              std::optional<Scoring> scoring) {
+void Translator::GroundAction(const language::ActionDecl& action, NodeId move) {
   const auto isolated = [&](const std::function<void(Label)>& body) {
     builder_.Block(
         [&](Label end) {
@@ -93,8 +93,7 @@ void Translator::GroundAction(const language::ActionDecl& action, NodeId move,
         },
         Builder::Slots::kRestore);
   };
-  if (!action.effects.has_choose)
-    return isolated([&](Label end) { Outcome(action, move, end, scoring); });
+  if (!action.effects.has_choose) return isolated([&](Label end) { Outcome(action, move, end); });
 
   builder_.Add({Statement::Kind::kMark});
   builder_.Call(
@@ -106,7 +105,7 @@ void Translator::GroundAction(const language::ActionDecl& action, NodeId move,
   isolated([&](Label done) {
     isolated([&](Label illegal) {
       builder_.Loop(Range{}.high, [&](NodeId) {
-        isolated([&](Label) { Outcome(action, move, illegal, scoring); });
+        isolated([&](Label) { Outcome(action, move, illegal); });
         const NodeId more =
             builder_.Call([](Runtime& runtime, auto) { return runtime.AdvancePicks() ? 1 : 0; }, {},
                           kBooleanRange);
@@ -117,8 +116,7 @@ void Translator::GroundAction(const language::ActionDecl& action, NodeId move,
   });
 }
 
-void Translator::Outcome(const language::ActionDecl& action, NodeId move, Label illegal,
-                         std::optional<Scoring> scoring) {
+void Translator::Outcome(const language::ActionDecl& action, NodeId move, Label illegal) {
   const Symbol no = Boolean(graph_, Graph::kFalse);
   attempt_ = {.illegal = illegal,
               .cost = builder_.AddSlot(Symbol::Of(Value::Decimal(0))),
@@ -142,19 +140,8 @@ void Translator::Outcome(const language::ActionDecl& action, NodeId move, Label 
   operands[kMove] = move;
   operands[kCost] = graph_.Select(slot(attempt_.costed), slot(attempt_.cost), graph_.Decimal(1));
   if (instance_.traits().observes) operands[kObservation] = slot(attempt_.observed);
-  if (scoring) {
-    operands[kStatus] = StatusOfState(scoring->goal);
-    const NodeId wanted = scoring->heuristic == kNoHeuristic
-                              ? Graph::kFalse
-                              : graph_.Equal(operands[kStatus], Graph::kFalse);
-    operands[kEstimate] = NodeOf(
-        graph_,
-        builder_.If(
-            wanted,
-            [&] { return Number(graph_, Estimate(scoring->heuristic), Type::Kind::kDecimal); },
-            [] { return Symbol::Of(Value::Decimal(0)); }));
-  }
-  for (size_t word = 0; word < instance_.traits().words; ++word) operands.push_back(slot(word));
+  for (size_t word = 0; word < builder_.module().carried_words(); ++word)
+    operands.push_back(slot(word));
   builder_.Add({.kind = Statement::Kind::kEmit, .operands = std::move(operands)});
 }
 

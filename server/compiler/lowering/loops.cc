@@ -102,6 +102,7 @@ bool Builder::TryUnrolling(int64_t count, const std::function<void(NodeId)>& tur
 }
 
 void Builder::ForEach(const Symbol& iterable, const void* site, const Visit& visit) {
+  AskForCases(iterable);
   const Walk walk = WalkOf(*this, iterable);
   const int64_t capacity = walk.items.capacity;
   Block([&](Label end) {
@@ -119,6 +120,7 @@ void Builder::ForEach(const Symbol& iterable, const void* site, const Visit& vis
     if (worth_trying && !too_heavy_.contains({site, capacity})) {
       if (TryUnrolling(capacity, turn)) return Symbol();
       too_heavy_.insert({site, capacity});
+      held_back_ = true;
     }
     Loop(capacity, turn);
     return Symbol();

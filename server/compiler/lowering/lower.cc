@@ -7,49 +7,107 @@
 namespace puzzled::compiler {
 namespace {
 
-// A block is flattened up to about what a mispredicted branch costs. An action that scores its
-// successor is heavier, and is the innermost loop of a search whose branches are all unpredictable.
+// A block is flattened up to about what a mispredicted branch costs.
 constexpr Style kFast{.heaviest_unrolled = 4000, .heaviest_flattened = 48};
-constexpr Style kScoring{.heaviest_unrolled = 4000, .heaviest_flattened = 200};
+constexpr Style kThorough{
+    .heaviest_unrolled = 24'000, .heaviest_flattened = 48, .splits_into_cases = true};
 constexpr Style kCompact{.heaviest_unrolled = 100, .heaviest_flattened = 48};
 
 // Past this, unrolled code takes longer to compile than it is likely to save.
 constexpr size_t kHeaviestFast = 12'000;
+constexpr size_t kHeaviestThorough = 30'000;
+// The functions of a descent recurse, so this bounds the stack. Heavier ones would gain little.
+constexpr size_t kHeaviestDescent = 4000;
 
-size_t WeightOf(const Module& module) {
-  size_t weight = 0;
-  for (const Module::Entry& entry : module.entries) weight += entry.function.weight;
-  return weight;
-}
+// Builds a module's entries, one by one.
+class ModuleMaker {
+ public:
+  ModuleMaker(const language::Instance& instance, Style style, size_t heaviest, Budget& budget)
+      : instance_(instance),
+        heaviest_(heaviest),
+        module_(std::make_unique<Module>(Module{.words = instance.traits().words})),
+        builder_(*module_, style, budget),
+        translator_(instance, builder_) {}
+
+  std::unique_ptr<Module> Whole() {
+    AddActions(Role::kExpand);
+    for (const bool goal : {false, true})
+      Add(Role::kTest, [&] { entry_.status = translator_.StatusOfState(goal); });
+    for (int i = 0; i < std::ssize(instance_.program().heuristics); ++i)
+      Add(Role::kEstimate, [&] { entry_.estimate = translator_.Estimate(i); });
+    module_->held_back = builder_.held_back();
+    return std::move(module_);
+  }
+
+  // Null if keeping the sum up to date would not pay.
+  std::unique_ptr<Module> ForDescent(Scoring scoring, std::optional<RunningSum> sum) {
+    module_->carries_estimate = sum.has_value();
+    builder_.running_sum = sum ? &*sum : nullptr;
+    AddActions(Role::kDescend);
+    if (sum && !sum->Pays(CountEmits(module_->entries[0].function.body))) return nullptr;
+    Add(Role::kScore, [&] {
+      entry_.status = translator_.StatusOfState(scoring.goal);
+      if (scoring.heuristic != kNoHeuristic) entry_.estimate = EstimateIfOpen(scoring.heuristic);
+    });
+    return std::move(module_);
+  }
+
+ private:
+  // The results stand as they begin here only where the function is certain to bail.
+  void Add(Role role, const std::function<void()>& body) {
+    entry_ = {.role = role, .status = Graph::kFalse, .estimate = builder_.graph.Decimal(0)};
+    entry_.function = builder_.Build(body);
+    module_->weight += entry_.function.weight;
+    if (module_->weight > heaviest_) throw TooLarge("its code would be too long");
+    module_->entries.push_back(std::move(entry_));
+  }
+
+  void AddActions(Role role) {
+    Add(role, [&] {
+      const size_t moves = builder_.AddSlot(Symbol::Of(Value::Int(0)));
+      for (const language::ActionDecl& action : instance_.program().actions)
+        translator_.Action(action, moves);
+    });
+  }
+
+  // It stays an integer where all totals of cost and estimate are whole, and exactly so.
+  NodeId EstimateIfOpen(int heuristic) {
+    constexpr Range kExact{-(int64_t{1} << 40), int64_t{1} << 40};
+    Graph& graph = builder_.graph;
+    bool whole = instance_.traits().integer_costs;
+    const auto estimate = [&] {
+      NodeId value = module_->carries_estimate
+                         ? graph.Make(Op::kToDecimal, {graph.Input(Op::kWord, module_->words)})
+                         : translator_.Estimate(heuristic);
+      whole = whole && graph[value].op == Op::kToDecimal &&
+              (module_->carries_estimate || kExact.Covers(graph.range(graph[value].operands[0])));
+      if (whole) value = graph[value].operands[0];
+      return Number(graph, value, whole ? Type::Kind::kInteger : Type::Kind::kDecimal);
+    };
+    const auto zero = [&] { return Symbol::Of(whole ? Value::Int(0) : Value::Decimal(0)); };
+    return NodeOf(graph, builder_.If(graph.Equal(entry_.status, Graph::kFalse), estimate, zero));
+  }
+
+  const language::Instance& instance_;
+  size_t heaviest_;
+  std::unique_ptr<Module> module_;
+  Builder builder_;
+  Translator translator_;
+  Module::Entry entry_{};
+};
 
 std::unique_ptr<Module> LowerInStyle(const language::Instance& instance,
-                                     std::optional<Scoring> scoring, Style style, size_t heaviest,
+                                     std::optional<Scoring> descent, Style style, size_t heaviest,
                                      Budget& budget) {
-  auto module = std::make_unique<Module>();
-  module->words = instance.traits().words;
-  Builder builder(*module, style, budget);
-  Translator translator(instance, builder);
-  const auto add = [&](Role role, const std::function<NodeId()>& body) {
-    Function function = builder.Build(body);
-    if (function.result == kNoNode)
-      function.result = module->graph.Constant(0, role == Role::kEstimate);
-    module->entries.push_back({.role = role, .function = std::move(function)});
-    if (WeightOf(*module) > heaviest) throw TooLarge("its code would be too long");
+  if (!descent) return ModuleMaker(instance, style, heaviest, budget).Whole();
+  const auto lower = [&](std::optional<RunningSum> sum) {
+    return ModuleMaker(instance, style, kHeaviestDescent, budget)
+        .ForDescent(*descent, std::move(sum));
   };
-
-  add(Role::kExpand, [&] {
-    const size_t moves = builder.AddSlot(Symbol::Of(Value::Int(0)));
-    for (const language::ActionDecl& action : instance.program().actions)
-      translator.Action(action, moves, scoring);
-    return kNoNode;
-  });
-  if (scoring) return module;
-  for (const bool goal : {false, true})
-    add(Role::kTest, [&] { return translator.StatusOfState(goal); });
-  for (size_t i = 0; i < instance.program().heuristics.size(); ++i) {
-    add(Role::kEstimate, [&] { return translator.Estimate(static_cast<int>(i)); });
-  }
-  return module;
+  std::unique_ptr<Module> module;
+  if (descent->heuristic != kNoHeuristic)
+    module = lower(RunningSum::Of(instance, descent->heuristic, budget));
+  return module ? std::move(module) : lower(std::nullopt);
 }
 
 }  // namespace
@@ -64,10 +122,7 @@ Findings CheckTypes(const language::Instance& instance, Budget& budget) {
   bool too_large = false;
   const auto check = [&](const std::function<void()>& body) {
     try {
-      builder.Build([&] {
-        body();
-        return kNoNode;
-      });
+      builder.Build(body);
     } catch (const language::DiagnosticError& error) {
       const language::Diagnostic& fault = error.diagnostics()[0];
       const bool repeated = std::ranges::any_of(faults, [&](const language::Diagnostic& other) {
@@ -82,7 +137,7 @@ Findings CheckTypes(const language::Instance& instance, Budget& budget) {
   };
 
   for (const language::ActionDecl& action : program.actions) {
-    check([&] { translator.Action(action, builder.AddSlot(Symbol::Of(Value::Int(0))), {}); });
+    check([&] { translator.Action(action, builder.AddSlot(Symbol::Of(Value::Int(0)))); });
   }
   check([&] { translator.StatusOfState(false); });
   for (const language::TestDecl& test : program.tests) {
@@ -103,16 +158,19 @@ Findings CheckTypes(const language::Instance& instance, Budget& budget) {
 
 std::unique_ptr<Module> Lower(const language::Instance& instance, const Form& form,
                               Budget& budget) {
-  if (form.scoring)
-    return LowerInStyle(instance, form.scoring, kScoring, kHeaviestFast / 4, budget);
-  const auto compact = [&] {
-    return LowerInStyle(instance, {}, kCompact, kMaxCompiledOperations, budget);
+  const auto attempt = [&](Style style, size_t heaviest) -> std::unique_ptr<Module> {
+    try {
+      return form.rolled_loops ? nullptr
+                               : LowerInStyle(instance, form.descent, style, heaviest, budget);
+    } catch (const TooLarge&) {
+      return nullptr;
+    }
   };
-  try {
-    return form.rolled_loops ? compact() : LowerInStyle(instance, {}, kFast, kHeaviestFast, budget);
-  } catch (const TooLarge&) {
-    return compact();
-  }
+  std::unique_ptr<Module> module = form.best ? attempt(kThorough, kHeaviestThorough) : nullptr;
+  if (!module) module = attempt(kFast, kHeaviestFast);
+  if (!module)
+    module = LowerInStyle(instance, form.descent, kCompact, kMaxCompiledOperations, budget);
+  return module;
 }
 
 }  // namespace puzzled::compiler

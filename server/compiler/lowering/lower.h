@@ -25,13 +25,19 @@ struct Findings {
 // Throws `language::DiagnosticError` with a fault for each declaration that has one.
 Findings CheckTypes(const language::Instance& instance, Budget& budget);
 
-struct Form {
-  // Instead of the whole module, one entry that expands, tests and estimates in one pass.
-  std::optional<Scoring> scoring;
-  bool rolled_loops = false;  // Small code even where fast code would fit.
+// How to score the successors in a `Descent`.
+struct Scoring {
+  int heuristic;  // May be `kNoHeuristic`.
+  bool goal;      // The request's goal stands in for the winning tests.
 };
 
-// Throws `TooLarge`, as it does for a scoring entry that is too large to be worth having.
+struct Form {
+  std::optional<Scoring> descent;  // The two entries for one, instead of the whole module.
+  bool best = false;               // For a search that has time to wait for the compile.
+  bool rolled_loops = false;       // Small code even where fast code would fit.
+};
+
+// Throws `TooLarge`.
 std::unique_ptr<Module> Lower(const language::Instance& instance, const Form& form, Budget& budget);
 
 }  // namespace puzzled::compiler

@@ -12,12 +12,6 @@
 
 namespace puzzled::compiler {
 
-// What to work out for each successor as it is made.
-struct Scoring {
-  int heuristic;  // May be `kNoHeuristic`.
-  bool goal;      // The request's goal stands in for the winning tests.
-};
-
 // Each call adds to the function that the builder has open. A fault of type is thrown as a
 // `language::DiagnosticError`.
 class Translator {
@@ -29,7 +23,7 @@ class Translator {
         graph_(builder.graph) {}
 
   // Emits an action's successors. `moves` is the slot that counts the moves so far.
-  void Action(const language::ActionDecl& action, size_t moves, std::optional<Scoring> scoring);
+  void Action(const language::ActionDecl& action, size_t moves);
   NodeId StatusOfState(bool goal);
   NodeId Estimate(int heuristic);
   void CheckTogether(const language::TestDecl& test);  // Types only: these run on the evaluator.
@@ -106,10 +100,8 @@ class Translator {
   void Parameters(const language::ActionDecl& action, size_t parameter,
                   const std::function<void()>& body);
   void EachDistinct(const Expr& items, const Consume& consume);
-  void GroundAction(const language::ActionDecl& action, NodeId move,
-                    std::optional<Scoring> scoring);
-  void Outcome(const language::ActionDecl& action, NodeId move, Label illegal,
-               std::optional<Scoring> scoring);
+  void GroundAction(const language::ActionDecl& action, NodeId move);
+  void Outcome(const language::ActionDecl& action, NodeId move, Label illegal);
 
   const language::Instance& instance_;
   const language::Program& program_;

@@ -55,7 +55,7 @@ int InputFile(std::string_view text) {
 
 }  // namespace
 
-CompilerChild::CompilerChild(const std::string& llvm_text) {
+CompilerChild::CompilerChild(const std::string& llvm_text, bool draft) {
   const int input = InputFile(llvm_text);
   std::array<int, 2> pipe_ends{-1, -1};
   int error = pipe2(pipe_ends.data(), O_CLOEXEC) == 0 ? 0 : errno;
@@ -66,7 +66,8 @@ CompilerChild::CompilerChild(const std::string& llvm_text) {
     posix_spawn_file_actions_adddup2(&actions, pipe_ends[1], STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, pipe_ends[1], STDERR_FILENO);
     std::string path = ChildPath();
-    const std::array<char*, 2> arguments{path.data(), nullptr};
+    std::string option = "--draft";
+    const std::array<char*, 3> arguments{path.data(), draft ? option.data() : nullptr, nullptr};
     error = posix_spawn(&process_, path.c_str(), &actions, nullptr, arguments.data(), environ);
     posix_spawn_file_actions_destroy(&actions);
     close(pipe_ends[1]);

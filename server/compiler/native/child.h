@@ -11,7 +11,7 @@ namespace puzzled::compiler {
 // Failures are thrown as `CompileFailure`. The child is killed if it is still running at the end.
 class CompilerChild {
  public:
-  explicit CompilerChild(const std::string& llvm_text);
+  CompilerChild(const std::string& llvm_text, bool draft);  // A draft is not optimised.
   CompilerChild(const CompilerChild&) = delete;
   CompilerChild& operator=(const CompilerChild&) = delete;
   ~CompilerChild();

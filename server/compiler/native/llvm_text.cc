@@ -6,136 +6,30 @@
 
 #include "compiler/native/frame.h"
 #include "compiler/native/node_writer.h"
-#include "model/limits.h"
-#include "model/successors.h"
+#include "compiler/native/ports.h"
 
 namespace puzzled::compiler {
 namespace {
 
-using Columns = Successors::Columns;
-
-// A call returns once its loops have run about this many instructions, for the budget's sake.
-constexpr uint64_t kFuelOfACall = 1 << 20;
-
-// The function is a loop over the states that it was given, around the IR's statements.
 class FunctionWriter {
  public:
   FunctionWriter(const Module& module, const Module::Entry& entry, TableImage& tables)
-      : words_(module.words), entry_(&entry), out_(module.graph, tables) {}
+      : entry_(&entry),
+        out_(module.graph, tables),
+        ports_(entry.role < Role::kDescend ? BatchPorts(module, entry, out_)
+                                           : DescentPorts(module, entry, out_)) {}
 
   std::string Write() {
-    emits_ = CountEmits(entry_->function.body);
-    if (entry_->role == Role::kExpand) LeaveIfFull();
+    ports_->Open();
+    const std::string opening = out_.TakeText();
     WriteAll(entry_->function.body);
-    WriteResult();
-    WriteExits();
-    const std::string body = out_.TakeText();
-    WriteEntry();
-    return fmt::format(
-        "define i64 @{}(ptr noalias %frame, ptr %states, i64 %count, ptr %out) #0 {{\n"
-        "entry:\n{}{}{}{}}}\n",
-        entry_->name, out_.Allocations(), out_.TakeText(), out_.Initialisations(), body);
+    ports_->Close();
+    return fmt::format("define {} #0 {{\nentry:\n%arguments = alloca [{} x i64]\n{}{}{}{}}}\n",
+                       ports_->Signature(), most_arguments_, out_.Allocations(), opening,
+                       out_.Initialisations(), out_.TakeText());
   }
 
  private:
-  static size_t CountEmits(const std::vector<Statement>& statements) {
-    size_t count = 0;
-    for (const Statement& statement : statements) {
-      count += (statement.kind == Statement::Kind::kEmit ? 1 : 0) + CountEmits(statement.body);
-    }
-    return count;
-  }
-
-  std::string Member(std::string_view object, size_t offset) {
-    return out_.Value("getelementptr i8, ptr {}, i64 {}", object, offset);
-  }
-
-  void WriteEntry() {
-    out_.Line("%arguments = alloca [{} x i64]", most_arguments_);
-    for (const char* name : {"index", "size", "finished", "mark", "fuel", "used"}) {
-      out_.Line("%{0} = alloca i64\nstore i64 0, ptr %{0}", name);
-    }
-    out_.Line("%tables = load ptr, ptr {}", Member("%frame", offsetof(Frame, tables)));
-    out_.Line("%goal = load ptr, ptr {}", Member("%frame", offsetof(Frame, goal)));
-    if (entry_->role == Role::kExpand) {
-      for (const auto& [name, offset] : {std::pair{"successors", offsetof(Columns, states)},
-                                         {"moves", offsetof(Columns, moves)},
-                                         {"costs", offsetof(Columns, costs)},
-                                         {"observations", offsetof(Columns, observations)},
-                                         {"statuses", offsetof(Columns, statuses)},
-                                         {"estimates", offsetof(Columns, estimates)},
-                                         {"ends", offsetof(Columns, ends)}}) {
-        out_.Line("%{} = load ptr, ptr {}", name, Member("%out", offset));
-      }
-      out_.Line("%capacity = load i64, ptr {}", Member("%out", offsetof(Columns, capacity)));
-    }
-    out_.Line("br label %next\nnext:\n%i = load i64, ptr %index");
-    out_.Line("%state = getelementptr [{} x i64], ptr %states, i64 %i", words_);
-    out_.Line("store i64 {}, ptr %fuel", kMaxCompiledFuel);
-  }
-
-  void WriteResult() {
-    const NodeId result = entry_->function.result;
-    if (entry_->role == Role::kTest) {
-      StoreNarrow("i8", out_.Use(result), "%out", "%i");
-    } else if (entry_->role == Role::kEstimate) {
-      Store("double", out_.Use(result), "%out", "%i");
-    } else {
-      const std::string size = out_.Value("load i64, ptr %size");
-      StoreNarrow("i32", size, "%ends", "%i");
-      out_.Line("store i64 {}, ptr %finished", size);
-    }
-  }
-
-  void WriteExits() {
-    out_.Line("%done = add i64 %i, 1\nstore i64 %done, ptr %index");
-    const std::string left = out_.Value("load i64, ptr %fuel");
-    const std::string burnt = out_.Value("sub i64 {}, {}", kMaxCompiledFuel, left);
-    const std::string used = out_.Value("add i64 {}, {}", burnt, out_.Value("load i64, ptr %used"));
-    out_.Line("store i64 {}, ptr %used", used);
-    const std::string more = out_.Value("icmp ult i64 %done, %count");
-    const std::string fresh = out_.Value("icmp ult i64 {}, {}", used, kFuelOfACall);
-    out_.Line("br i1 {}, label %next, label %pause", out_.Value("and i1 {}, {}", more, fresh));
-    for (const auto& [label, reason] : {std::pair{"pause", Interruption::kNone},
-                                        {"bail", Interruption::kBail},
-                                        {"full", Interruption::kFull}}) {
-      out_.Line("{}:", label);
-      out_.Line("store i64 {}, ptr {}", static_cast<int64_t>(reason),
-                Member("%frame", offsetof(Frame, interruption)));
-      out_.Line("br label %exit");
-    }
-    out_.Line("exit:");
-    for (const auto& [name, offset] : {std::pair{"finished", offsetof(Frame, successors)},
-                                       {"used", offsetof(Frame, fuel_used)}}) {
-      const std::string value = out_.Value("load i64, ptr %{}", name);
-      out_.Line("store i64 {}, ptr {}", value, Member("%frame", offset));
-    }
-    out_.Line("ret i64 {}", out_.Value("load i64, ptr %index"));
-  }
-
-  void Store(std::string_view type, const std::string& value, std::string_view array,
-             std::string_view index) {
-    out_.Line("store {} {}, ptr {}", type, value,
-              out_.Value("getelementptr {}, ptr {}, i64 {}", type, array, index));
-  }
-
-  void StoreNarrow(std::string_view type, const std::string& value, std::string_view array,
-                   std::string_view index) {
-    Store(type, out_.Value("trunc i64 {} to {}", value, type), array, index);
-  }
-
-  void LeaveIf(const std::string& test, std::string_view exit) {
-    const std::string rest = out_.Fresh();
-    out_.Line("br i1 {0}, label %{1}, label %{2}, !prof !0\n{2}:", test, exit, rest);
-  }
-
-  // There is then room for every emit to run once more.
-  void LeaveIfFull() {
-    const std::string most =
-        out_.Value("add i64 {}, {}", out_.Value("load i64, ptr %size"), emits_);
-    LeaveIf(out_.Value("icmp ugt i64 {}, %capacity", most), "full");
-  }
-
   void WriteAll(const std::vector<Statement>& statements) {
     for (const Statement& statement : statements) WriteOne(statement);
   }
@@ -150,15 +44,13 @@ class FunctionWriter {
       case kJump:
         return WriteJump(statement);
       case kBail:
-        return LeaveIf(out_.Test(statement.condition), "bail");
-      case kEmit:
-        return WriteEmit(statement);
+        return out_.LeaveIf(out_.Test(statement.condition), "bail");
       case kCall:
         return WriteCall(statement);
+      case kEmit:
       case kMark:
-        return out_.Line("store i64 {}, ptr %mark", out_.Value("load i64, ptr %size"));
       case kRewind:
-        return out_.Line("store i64 {}, ptr %size", out_.Value("load i64, ptr %mark"));
+        return ports_->Output(statement, loop_depth_ > 0);
     }
   }
 
@@ -178,7 +70,7 @@ class FunctionWriter {
     const std::string fuel =
         out_.Value("sub i64 {}, {}", out_.Value("load i64, ptr %fuel"), loop.fuel);
     out_.Line("store i64 {}, ptr %fuel", fuel);
-    LeaveIf(out_.Value("icmp slt i64 {}, 0", fuel), "bail");
+    out_.LeaveIf(out_.Value("icmp slt i64 {}, 0", fuel), "bail");
     ++loop_depth_;
     WriteAll(loop.body);
     --loop_depth_;
@@ -201,47 +93,23 @@ class FunctionWriter {
     out_.Forget(mark);
   }
 
-  // The successor is always written, and counted only if the condition holds.
-  void WriteEmit(const Statement& emit) {
-    if (loop_depth_ > 0) LeaveIfFull();
-    const std::vector<NodeId>& operands = emit.operands;
-    const std::string size = out_.Value("load i64, ptr %size");
-    const std::string state =
-        out_.Value("getelementptr [{} x i64], ptr %successors, i64 {}", words_, size);
-    for (size_t i = 0; i < words_; ++i) {
-      Store("i64", out_.Use(operands[kFirstWord + i]), state, fmt::to_string(i));
-    }
-    StoreNarrow("i32", out_.Use(operands[kMove]), "%moves", size);
-    Store("double", out_.Use(operands[kCost]), "%costs", size);
-    if (operands[kObservation] != kNoNode) {
-      StoreNarrow("i32", out_.Use(operands[kObservation]), "%observations", size);
-    }
-    if (operands[kStatus] != kNoNode) {
-      StoreNarrow("i8", out_.Use(operands[kStatus]), "%statuses", size);
-      Store("double", out_.Use(operands[kEstimate]), "%estimates", size);
-    }
-    out_.Line("store i64 {}, ptr %size",
-              out_.Value("add i64 {}, {}", size, out_.Use(emit.condition)));
-  }
-
   void WriteCall(const Statement& call) {
     most_arguments_ = std::max(most_arguments_, call.operands.size());
     for (size_t i = 0; i < call.operands.size(); ++i) {
       const NodeId operand = call.operands[i];
-      Store(out_.Type(operand), out_.Use(operand), "%arguments", fmt::to_string(i));
+      out_.Store(out_.Type(operand), out_.Use(operand), "%arguments", fmt::to_string(i));
     }
     const std::string callee =
-        out_.Value("load ptr, ptr {}", Member("%frame", offsetof(Frame, call)));
+        out_.Value("load ptr, ptr {}", out_.Member("%frame", offsetof(Frame, call)));
     const std::string worked = out_.Value("call i64 {}(ptr %frame, i64 {}, ptr %arguments, i64 {})",
                                           callee, call.id, call.operands.size());
-    LeaveIf(out_.Value("icmp eq i64 {}, 0", worked), "bail");
+    out_.LeaveIf(out_.Value("icmp eq i64 {}, 0", worked), "bail");
     out_.Assign(call.result, out_.Value("load {}, ptr %arguments", out_.Type(call.result)));
   }
 
-  size_t words_;
   const Module::Entry* entry_;
   NodeWriter out_;
-  size_t emits_ = 0;
+  std::unique_ptr<Ports> ports_;
   size_t most_arguments_ = 1;
   int loop_depth_ = 0;
   // For each open block, how much had been written when it was first left: that much is computed

@@ -60,6 +60,18 @@ class NodeWriter {
   std::string Value(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
     return AppendValue(format, fmt::make_format_args(arguments...));
   }
+  std::string Member(std::string_view object, size_t offset) {
+    return Value("getelementptr i8, ptr {}, i64 {}", object, offset);
+  }
+  void Store(std::string_view type, const std::string& value, std::string_view array,
+             std::string_view index) {
+    Line("store {} {}, ptr {}", type, value,
+         Value("getelementptr {}, ptr {}, i64 {}", type, array, index));
+  }
+  // For a way out that is seldom taken.
+  void LeaveIf(const std::string& test, std::string_view exit) {
+    Line("br i1 {0}, label %{1}, label %{2}, !prof !0\n{2}:", test, exit, Fresh());
+  }
   std::string Fresh() { return fmt::format("t{}", ++names_); }
 
   std::string Allocations() const;

@@ -107,7 +107,8 @@ void ReachableGraph::AddEdges(size_t first, size_t last) {
     throw Stopped(StopReason::kMemoryLimit);
   }
   for (size_t i = first; i < last; ++i) {
-    if (i + kEdgesAhead < successors_.size()) states_.Prefetch(successors_.state(i + kEdgesAhead));
+    if (i + kEdgesAhead < successors_.size())
+      states_.Prefetch(HashState(successors_.state(i + kEdgesAhead)));
     targets_.push_back(Add(successors_.state(i), successors_.status(i), rim_begin()));
     if (!unit_costs_) costs_.push_back(successors_.cost(i));
     if (branching_) moves_.push_back(successors_.move(i));

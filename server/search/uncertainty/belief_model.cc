@@ -22,6 +22,7 @@ BeliefModel::BeliefModel(Model& world, Budget& budget)
       space_(std::make_unique<BeliefSpace>(world, budget)) {
   traits_.words = 1;
   traits_.bits = 64;
+  traits_.fields.clear();
   traits_.chooses = traits_.observes;
   traits_.any_start = false;
   traits_.reversible = false;  // Undoing an action does not bring back what was not known.
