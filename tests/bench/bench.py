@@ -14,6 +14,13 @@ PUZZLES = Path(__file__).parent / "puzzles"
 Race = dict[str, Command]
 
 
+def threads(command: Callable[[str], Command]) -> Race:
+    """Two searches at once show what the second core is worth: on a virtual one, often not 2."""
+    alone = command("")
+    twice = Command(["sh", "-c", '"$@" & "$@"; wait', "sh", *alone.words], alone.expect)
+    return {"2 threads": command("--threads 2"), "1 thread": alone, "2 at once": twice}
+
+
 class Bench:
     def __init__(self, build: Path) -> None:
         self.programs = build / "bin"
@@ -54,6 +61,7 @@ class Bench:
         folder, stacks = self.folder, math.factorial(10)
         python = [sys.executable, str(BASELINES / "pancakes_explore.py"), "10"]
         cube = PUZZLES / "pocket-cube.puzzle"
+        blocks = "VH+s/+ssV/sH++/.ss./...."
         return {
             "pancakes": lambda: {
                 "puzzle": self.pancakes(10),
@@ -82,23 +90,22 @@ class Bench:
                 "SPIN": spin(folder, "hanoi11", 4**11),
                 "Rumur": rumur(folder, "hanoi11", 4**11),
             },
-            "threads-pancakes": lambda: {
-                "2 threads": self.pancakes(10, "--threads 2"),
-                "1 thread": self.pancakes(10),
-            },
-            "threads-hanoi13": lambda: {
-                "2 threads": self.hanoi(13, "--threads 2"),
-                "1 thread": self.hanoi(13),
-            },
-            "threads-idastar": lambda: {
-                "2 threads": self.tiles("idastar", 1, "--threads 2"),
-                "1 thread": self.tiles("idastar", 1),
-            },
+            "threads-pancakes": lambda: threads(lambda more: self.pancakes(10, more)),
+            "threads-pancakes11": lambda: threads(lambda more: self.pancakes(11, more)),
+            "threads-hanoi13": lambda: threads(lambda more: self.hanoi(13, more)),
+            "threads-idastar": lambda: threads(lambda more: self.tiles("idastar", 1, more)),
             "scaling": lambda: {
                 "11 pancakes": Command(self.pancakes(11).words, "OUTCOME_SOLVED", slow=True),
                 "10 pancakes": self.pancakes(10),
             },
-            "cube": lambda: {"puzzle": self.explore(str(cube), 3_674_160)},
+            "cube": lambda: {
+                "puzzle": self.explore(str(cube), 3_674_160),
+                "hand-written": hand_written(folder, "cube_explore", "", "states 3674160"),
+            },
+            "klotski": lambda: {
+                "puzzle": self.explore(f"klotski --param layout={blocks}", 3_531_528),
+                "hand-written": hand_written(folder, "klotski_explore", blocks, "states 3531528"),
+            },
             "missionaries": lambda: self.engines("solve missionaries"),
             "auto-short": lambda: self.engines("explore pancakes --param n=7"),
             "auto-medium": lambda: self.engines("explore pancakes --param n=8"),
