@@ -39,7 +39,7 @@ struct Field {
 struct Traits {
   Kind kind = Kind::kPuzzle;
   size_t words = 1;
-  int bits = 64;               // Every state of one word is below 2^bits.
+  int bits = 64;               // The last word of every state is below 2^bits.
   bool chooses = false;        // Some action runs `choose`.
   bool any_start = false;      // Some variable starts at `any`.
   bool observes = false;       // Some action runs `observe`.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
+#include <atomic>
 #include <cmath>
 #include <vector>
 
@@ -10,20 +10,15 @@ namespace puzzled::search {
 namespace {
 
 constexpr size_t kFetchAhead = 48;
-constexpr size_t kFewestSlots = 64;
-// A bitmap is so much quicker that it is worth this many times the room.
+// A bitmap that mostly stays in the cache is so much quicker that it is worth this many times the
+// room. Any larger one is not.
 constexpr size_t kBitmapAllowance = 8;
+constexpr size_t kLargestQuickBitmap = 32 << 20;
 // Numbering a state takes about as long as finding it in a table that fits in the cache.
-constexpr size_t kSlotsWorthNumbering = 1 << 17;
+constexpr size_t kBytesWorthNumbering = 1 << 20;
 constexpr double kGainWorthNumbering = 16;
 
 constexpr size_t kPiece = 1024;  // Of states that are worked on at a time.
-
-// Probing begins at the first of a few slots in one line of the cache, which nearly always hold the
-// key if any slot does. They can be compared all at once, with no branch to mispredict.
-constexpr size_t kSlotsAtHome = 4;
-
-size_t Home(Word key, int shift) { return HashState({&key, 1}) >> shift & ~(kSlotsAtHome - 1); }
 
 // Whether a state is new cannot be predicted, so nothing here branches on it.
 size_t SetBits(Word* bits, States states, uint32_t* fresh) {
@@ -64,13 +59,17 @@ size_t SetBitsShared(Word* bits, States states, uint32_t* fresh) {
 }  // namespace
 
 StateSet::StateSet(const Traits& traits, Budget& budget)
-    : budget_(budget), traits_(traits), words_(traits.words), bitmap_(budget), slots_(budget) {
-  if (words_ > 1) table_.emplace(words_, budget);
+    : budget_(budget), traits_(traits), words_(traits.words), bitmap_(budget), singles_(budget) {
+  if (words_ == 2 && traits.bits < 64) {
+    pairs_.emplace(budget);
+  } else if (words_ > 1) {
+    table_.emplace(words_, budget);
+  }
 }
 
 size_t StateSet::Insert(States states, uint32_t* fresh) {
   if (table_) return InsertLong<false>(states, fresh);
-  Reserve(states.size());
+  Reserve(states.size() / words_);
   return InsertShort<false>(states, fresh);
 }
 
@@ -80,81 +79,43 @@ size_t StateSet::InsertShared(States states, uint32_t* fresh) {
 
 void StateSet::Reserve(size_t more) {
   if (table_) return table_->Reserve(more);
-  if ((!bitmap_.empty() && !numbering_) || (size_ + more) * 8 < slots_.size() * 5) return;
-  const size_t slots = std::bit_ceil(std::max((size_ + more) * 8 / 5 + 1, kFewestSlots));
-  if (bitmap_.empty()) {
-    const double by_bits = std::ldexp(1, traits_.bits);
-    if (IsBitmapWorthIt(by_bits, slots)) return BecomeBitmap(static_cast<size_t>(by_bits));
+  if (pairs_) return pairs_->Reserve(more);
+  const size_t bytes = singles_.BytesWith(more);
+  if (bitmap_.empty() && bytes > singles_.bytes()) ConsiderBitmap(bytes);
+  if (bitmap_.empty() || numbering_) singles_.Reserve(more);
+}
+
+void StateSet::ConsiderBitmap(size_t table_bytes) {
+  const size_t allowed = std::max<uint64_t>(
+      table_bytes, std::min<uint64_t>({table_bytes * kBitmapAllowance, kLargestQuickBitmap,
+                                       budget_.bytes_left() / 2}));
+  const auto fits = [&](double bits) { return bits / 8 <= static_cast<double>(allowed); };
+  double bits = std::ldexp(1, traits_.bits);
+  if (!fits(bits)) {
     const double numbered = Numbering::Count(traits_.fields);
-    if (!traits_.fields.empty() && slots >= kSlotsWorthNumbering &&
-        numbered * kGainWorthNumbering <= by_bits &&
-        IsBitmapWorthIt(numbered + Numbering::kMostBytes * 8, slots)) {
-      numbering_.emplace(traits_.fields, budget_);
-      BecomeBitmap(static_cast<size_t>(numbered));
-      return Reserve(more);
+    if (traits_.fields.empty() || table_bytes < kBytesWorthNumbering ||
+        numbered * kGainWorthNumbering > bits || !fits(numbered + Numbering::kMostBytes * 8)) {
+      return;
     }
+    numbering_.emplace(traits_.fields, budget_);
+    bits = numbered;
   }
-  Rehash(slots);
-}
-
-bool StateSet::IsBitmapWorthIt(double states, size_t slots) const {
-  const double bytes = states / 8;
-  const bool affordable = bytes <= static_cast<double>(budget_.bytes_left()) / 2;
-  return bytes <= static_cast<double>(slots * sizeof(Word) * (affordable ? kBitmapAllowance : 1));
-}
-
-void StateSet::BecomeBitmap(size_t states) {
-  bitmap_.resize((states + (numbering_ ? 64 : 0) + 63) / 64);
+  bitmap_.resize((static_cast<size_t>(bits) + (numbering_ ? 64 : 0) + 63) / 64);
   // The last bit stands for all the states without a number, so that those are never new here.
   if (numbering_) bitmap_.back() = Word{1} << 63;
-  Array<Word> keys = std::exchange(slots_, Array<Word>(budget_));
-  keys.resize(std::remove(keys.begin(), keys.end(), 0) - keys.begin());
-  if (has_zero_.exchange(false)) keys.push_back(0);
-  size_ = 0;
-  std::array<uint32_t, kPiece> unused{};
-  for (size_t first = 0; first < keys.size(); first += kPiece) {
-    Insert({&keys[first], std::min(kPiece, keys.size() - first)}, unused.data());
-    budget_.Tick(kPiece);
-  }
-}
-
-// In place, since fresh memory costs more than the moving does. Slots are in the order of their
-// hashes and a key's new home is higher, so this takes a piece at a time from the top down.
-void StateSet::Rehash(size_t slots) {
-  size_t unmoved = slots_.size();
-  slots_.resize(slots);
-  shift_ = 64 - std::countr_zero(slots);
-  std::array<Word, kPiece> keys{};
-  std::vector<Word> strays;  // Those few whose places are among the slots that have yet to move.
-  while (unmoved > 0) {
-    const size_t end = std::exchange(unmoved, unmoved - std::min(unmoved, kPiece));
-    size_t count = 0;
-    for (size_t i = unmoved; i < end; ++i) {
-      keys[count] = std::exchange(slots_[i], 0);
-      count += keys[count] != 0 ? 1 : 0;
-    }
-    for (const Word key : std::span(keys).first(count)) {
-      size_t i = Home(key, shift_);
-      while (i >= unmoved && i < slots && slots_[i] != 0) ++i;
-      if (i >= unmoved && i < slots) {
-        slots_[i] = key;
-      } else {
-        strays.push_back(key);
-      }
-    }
-    budget_.Tick(count);
-  }
-  std::vector<uint32_t> unused(strays.size());
-  InsertKeys<false>(strays, unused.data());
+  std::vector<uint32_t> unused;
+  singles_.Drain([&](States states) {
+    unused.resize(states.size());
+    Insert(states, unused.data());
+  });
 }
 
 template <bool kShared>
 size_t StateSet::InsertShort(States states, uint32_t* fresh) {
+  if (pairs_) return pairs_->Insert(states, fresh, kShared);
   if (numbering_) return InsertNumbered<kShared>(states, fresh);
-  if (!bitmap_.empty()) return (kShared ? SetBitsShared : SetBits)(bitmap_.data(), states, fresh);
-  const size_t count = InsertKeys<kShared>(states, fresh);
-  size_ += count;
-  return count;
+  if (bitmap_.empty()) return singles_.Insert(states, fresh, kShared);
+  return (kShared ? SetBitsShared : SetBits)(bitmap_.data(), states, fresh);
 }
 
 template <bool kShared>
@@ -178,48 +139,10 @@ size_t StateSet::InsertNumbered(States states, uint32_t* fresh) {
     for (const size_t end = count + more; count < end; ++count) fresh[count] += first;
   }
   if (others.empty()) return count;
-  const size_t more = InsertKeys<kShared>(others, fresh + count);
-  size_ += more;
+  const size_t more = singles_.Insert(others, fresh + count, kShared);
   for (size_t i = count; i < count + more; ++i) fresh[i] = places[fresh[i]];
   std::inplace_merge(fresh, fresh + count, fresh + count + more);
   return count + more;
-}
-
-template <bool kShared>
-size_t StateSet::InsertKeys(States states, uint32_t* fresh) {
-  Word* const slots = slots_.data();
-  const size_t mask = slots_.size() - 1;
-  const int shift = shift_;
-  const auto insert = [&](Word key) {
-    if (key == 0) [[unlikely]]
-      return !has_zero_.exchange(true);
-    const size_t home = Home(key, shift);
-    size_t equal = 0;
-#pragma GCC unroll 4
-    for (size_t i = 0; i < kSlotsAtHome; ++i) {
-      const Word held = std::atomic_ref(slots[home + i]).load(std::memory_order_relaxed);
-      equal += held == key ? 1 : 0;
-    }
-    if (equal > 0) return false;
-    for (size_t i = home;; i = (i + 1) & mask) {
-      const std::atomic_ref slot(slots[i]);
-      Word held = slot.load(std::memory_order_relaxed);
-      if (held == 0) {
-        if constexpr (!kShared) slot.store(key, std::memory_order_relaxed);
-        if (!kShared || slot.compare_exchange_strong(held, key, std::memory_order_relaxed))
-          return true;
-      }
-      if (held == key) return false;
-    }
-  };
-  size_t count = 0;
-  for (size_t ahead = 0; ahead < states.size() + kFetchAhead; ++ahead) {
-    if (ahead < states.size()) Fetch(&slots[Home(states[ahead], shift)]);
-    if (ahead < kFetchAhead) continue;
-    if (insert(states[ahead - kFetchAhead]))
-      fresh[count++] = static_cast<uint32_t>(ahead - kFetchAhead);
-  }
-  return count;
 }
 
 template <bool kShared>
@@ -245,7 +168,7 @@ size_t StateSet::InsertLong(States states, uint32_t* fresh) {
         fresh[count++] = static_cast<uint32_t>(i);
     }
   };
-  WithWords<2>(words_, insert_all);
+  WithWords<3>(words_, insert_all);
   return count;
 }
 

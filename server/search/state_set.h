@@ -1,16 +1,16 @@
 // A set of states that can only say which of them are new, in as little time and room as may be.
 //
-// States of one word are their own keys in an open-addressing table, until a bitmap of all possible
-// states would be little larger than that: by their bits, or else by their `Numbering`. Longer
-// states go in a `StateTable`.
+// States of one word go in a `KeySet`, until a bitmap of all possible states would be little larger
+// than that: by their bits, or else by their `Numbering`. Those of two go in a `KeySet` if they
+// have a bit to spare, and all others in a `StateTable`.
 #pragma once
 
-#include <atomic>
 #include <cstddef>
 #include <optional>
 
 #include "model/memory.h"
 #include "model/model.h"
+#include "search/key_set.h"
 #include "search/numbering.h"
 #include "search/state_table.h"
 
@@ -30,16 +30,12 @@ class StateSet {
   void Reserve(size_t more);
 
  private:
-  bool IsBitmapWorthIt(double states, size_t slots) const;
-  void BecomeBitmap(size_t states);
-  void Rehash(size_t slots);
+  void ConsiderBitmap(size_t table_bytes);
 
   template <bool kShared>
   size_t InsertShort(States states, uint32_t* fresh);
   template <bool kShared>
   size_t InsertNumbered(States states, uint32_t* fresh);
-  template <bool kShared>
-  size_t InsertKeys(States states, uint32_t* fresh);
   template <bool kShared>
   size_t InsertLong(States states, uint32_t* fresh);
 
@@ -48,10 +44,8 @@ class StateSet {
   size_t words_;
   Array<Word> bitmap_;  // Empty until it is worth having.
   std::optional<Numbering> numbering_;
-  Array<Word> slots_;  // The keys of the states that have no bit, with 0 for none.
-  std::atomic<bool> has_zero_ = false;
-  int shift_ = 0;
-  std::atomic<size_t> size_ = 0;  // Of the keys.
+  KeySet<1> singles_;  // The states that have no bit.
+  std::optional<KeySet<2>> pairs_;
   std::optional<StateTable> table_;
 };
 

@@ -316,7 +316,8 @@ void Binder::PackStart() {
         fmt::format("the state is too large: the limit is {} bytes, packed", kMaxStateBytes));
   }
   instance_.traits_.words = std::max<size_t>((bits + 63) / 64, 1);
-  instance_.traits_.bits = static_cast<int>(std::clamp<size_t>(bits, 1, 64));
+  instance_.traits_.bits =
+      static_cast<int>(std::max<size_t>(bits - 64 * (instance_.traits_.words - 1), 1));
   instance_.start_.assign(instance_.traits_.words, 0);
   for (size_t i = 0; i < starts_.size(); ++i) {
     const Variable& variable = instance_.variables_[i];
