@@ -37,13 +37,22 @@ class SpecialisedRules final : public Rules, public std::enable_shared_from_this
       : instance_(std::move(instance)),
         findings_(findings),
         forced_(forced),
-        whole_(std::make_shared<Compilation>(
-            instance_, Form{.best = forced.best_code, .rolled_loops = forced.rolled_loops})),
+        whole_(
+            std::make_shared<Compilation>(instance_, Form{.best = forced.best_code,
+                                                          .rolled_loops = forced.rolled_loops,
+                                                          .action_tables = forced.action_tables})),
         best_(std::make_shared<Compilation>(instance_, Form{.best = true})) {}
 
   const language::Instance& instance() const override { return *instance_; }
-  // Tables are no larger than the constants that they are made from, and code takes a few pages.
-  size_t bytes() const override { return instance_->bytes() / 2 + (32 << 10); }
+  // Code takes a few pages. Until the first code's tables exist, they count as no larger than the
+  // constants that they are made from.
+  size_t bytes() const override {
+    size_t total = std::max<size_t>(instance_->bytes() / 2, whole_->table_bytes()) + (32 << 10) +
+                   best_->table_bytes();
+    const std::lock_guard lock(mutex_);
+    for (const auto& [scoring, compilation] : descent_) total += compilation->table_bytes();
+    return total;
+  }
   std::unique_ptr<Engine> Start(language::Problem problem, EngineChoice choice,
                                 Budget& budget) const override;
 
@@ -55,8 +64,8 @@ class SpecialisedRules final : public Rules, public std::enable_shared_from_this
     const std::lock_guard lock(mutex_);
     std::shared_ptr<Compilation>& compilation = descent_[{scoring.heuristic, scoring.goal}];
     if (!compilation) {
-      compilation =
-          std::make_shared<Compilation>(instance_, Form{scoring, true, forced_.rolled_loops});
+      compilation = std::make_shared<Compilation>(
+          instance_, Form{scoring, true, forced_.rolled_loops, forced_.action_tables});
     }
     return *compilation;
   }

@@ -56,6 +56,7 @@ struct Forced {
   bool rolled_loops = false;
   bool best_code = false;
   bool descent = false;
+  bool action_tables = false;
 };
 
 // Throws `language::DiagnosticError` for faults of type, and `Stopped`.

@@ -51,6 +51,7 @@ class Compilation : public std::enable_shared_from_this<Compilation> {
   // Once it has ended: the code, or else null and the reason.
   const MachineCode* code() const { return code_.get(); }
   const std::string& failure() const { return failure_; }
+  size_t table_bytes() const { return ended() && code_ ? code_->tables.size() : 0; }
 
   // For the threads that compile.
   void Run();

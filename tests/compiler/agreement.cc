@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include <cstdlib>
 #include <fstream>
 #include <optional>
 #include <set>
@@ -87,6 +88,19 @@ void CompareDescents(Model& evaluator, Engine& native, const State& state, const
 }
 
 }  // namespace
+
+void Agreement::operator+=(const Agreement& other) {
+  states += other.states;
+  successors += other.successors;
+  errors += other.errors;
+  handed_back += other.handed_back;
+}
+
+std::pair<uint64_t, uint64_t> Seeds(uint64_t count) {
+  uint64_t first = 1;
+  if (const char* seeds = std::getenv("PUZZLED_SEEDS")) std::istringstream(seeds) >> first >> count;
+  return {first, count};
+}
 
 std::string ReadProjectFile(const std::string& path) {
   std::ostringstream text;

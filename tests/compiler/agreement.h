@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "compiler/engine.h"
@@ -24,7 +25,12 @@ struct Agreement {
   size_t successors = 0;
   size_t errors = 0;
   uint64_t handed_back = 0;
+
+  void operator+=(const Agreement& other);
 };
+
+// The first seed and how many to try: `count` from 1, unless PUZZLED_SEEDS is "FIRST COUNT".
+std::pair<uint64_t, uint64_t> Seeds(uint64_t count);
 
 std::shared_ptr<const Rules> RulesOf(const Trial& trial);
 Agreement CompareEngines(const Trial& trial);

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
-#include <cstdlib>
 #include <filesystem>
 #include <nlohmann/json.hpp>
 #include <thread>
@@ -36,7 +35,8 @@ TEST(Engines, AgreeOnEveryBuiltInPuzzleInEveryForm) {
     ++files;
     const std::string source = ReadProjectFile("server/puzzles/" + file.path().filename().string());
     for (const Forced forced :
-         {Forced{}, Forced{.rolled_loops = true, .descent = true}, Forced{.best_code = true}}) {
+         {Forced{}, Forced{.rolled_loops = true, .descent = true}, Forced{.best_code = true},
+          Forced{.descent = true, .action_tables = true}}) {
       const Agreement agreement =
           CompareEngines({.source = source, .forced = forced, .most_states = 150});
       EXPECT_GT(agreement.successors, 0);
@@ -46,24 +46,19 @@ TEST(Engines, AgreeOnEveryBuiltInPuzzleInEveryForm) {
   EXPECT_GE(files, 23);
 }
 
-// PUZZLED_SEEDS="FIRST COUNT" tries other programs.
 TEST(Engines, AgreeOnRandomPrograms) {
-  uint64_t first = 1;
-  uint64_t count = 40;
-  if (const char* seeds = std::getenv("PUZZLED_SEEDS")) std::istringstream(seeds) >> first >> count;
+  const auto [first, count] = Seeds(40);
   Agreement all;
   for (uint64_t seed = first; seed < first + count; ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
     const Trial trial{.source = RandomProgram(seed),
                       .forced = {.rolled_loops = seed % 2 == 0,
                                  .best_code = seed % 3 != 0,
-                                 .descent = seed % 4 == 1},
+                                 .descent = seed % 4 == 1,
+                                 .action_tables = seed % 5 < 2},
                       .most_states = 40};
     try {
-      const Agreement one = CompareEngines(trial);
-      all.successors += one.successors;
-      all.errors += one.errors;
-      all.handed_back += one.handed_back;
+      all += CompareEngines(trial);
     } catch (const std::exception& error) {
       ADD_FAILURE() << error.what() << "\n" << trial.source;
     }

@@ -11,8 +11,10 @@ namespace {
 // A grammar. In a rule, `$` and a capital stands for another rule; `$i` and `$l` for an integer or
 // list local in scope, and `$m` for one that may be assigned. `$+` declares an integer local that
 // `$v` then names, until the rule ends. The first three rules of each kind end the recursion.
-const std::map<char, std::vector<std::string_view>>& Grammar() {
-  static const std::map<char, std::vector<std::string_view>> grammar = {
+using Grammar = std::map<char, std::vector<std::string_view>>;
+
+const Grammar& WholeLanguage() {
+  static const Grammar grammar = {
       {'I',  // Integers.
        {"$S",
         "$i",
@@ -163,6 +165,27 @@ const std::map<char, std::vector<std::string_view>>& Grammar() {
   return grammar;
 }
 
+// For actions on a few cells near cell `i`. The rules from the fourth on may fail or look far.
+const Grammar& LocalMoves() {
+  static const Grammar grammar = {
+      {'K', {"0", "1", "2"}},
+      {'S',  // Cells.
+       {"cell[i]", "cell[(i + j + 1) % n]", "cell[(i + $K) % n]", "cell[(i + n - j) % n]",
+        "cell[(i + 9) % n]"}},
+      {'I',
+       {"$K", "$S", "($S + $K) % size", "$S + 1", "min($S, $S)", "($K if $B else $S)", "at % size",
+        "2 // $S", "cell[at]"}},
+      {'B',
+       {"$S == $K", "$S != $K", "$S <= $S", "($B and $B)", "($B or $B)", "(not $B)", "$I != $I",
+        "($B or $B or $B)", "at != i % 5", "sum(cell) % 3 > 0",
+        "any(cell[(i + d) % n] == $K for d in range(6))"}},
+      {'A',
+       {"$S = $I", "$S, $S = $S, $S", "require $B", "$S = $K", "if $B:$>", "if $B:$>$|else:$>",
+        "at = (at + j) % 5", "cost j + 0.5", "cost $S", "if $B: return", "cell[i + j] = $K"}},
+  };
+  return grammar;
+}
+
 constexpr std::string_view kPreamble = R"(
 const primes = [2, 3, 5, 7, 11]
 const halves = [0.5, 1, 2.5]
@@ -202,7 +225,7 @@ def nudge(n):
 
 class Generator {
  public:
-  explicit Generator(uint64_t seed) : random_(seed) {}
+  Generator(const Grammar& grammar, uint64_t seed) : grammar_(grammar), random_(seed) {}
 
   std::string Program() {
     const uint64_t kind = Below(5);
@@ -224,6 +247,27 @@ class Generator {
                     "lose when $B and $B", blind ? "win as soon as $B" : "win when $B",
                     "heuristic near = abs($D)", "heuristic far = abs($I)"}) {
       text += Fill(line, 3, 0) + "\n";
+    }
+    return text;
+  }
+
+  std::string Board() {
+    std::string text = "puzzle \"Board\"\nconst n = " + std::to_string(5 + Below(36)) +
+                       "\nconst size = " + std::to_string(3 + Below(4)) + R"(
+state at: 0..4 = 0
+state cell[n]: 0..size - 1 = [(k * k + k // 3) % size for k in range(n)]
+win when cell[0] == 2 and cell[3] == 2
+heuristic low = sum(cell) // 8
+)";
+    for (const char* name : {"first", "second"}) {
+      text += "action " + std::string(name) +
+              Fill(Below(3) > 0 ? "(i in range(n), j in 0..1):\n"
+                                : "(i in range(n), j in [j for j in 0..2 if $B]):\n",
+                   1, 0);
+      const int depth = static_cast<int>(Below(4));
+      text += Fill("    require $B\n", depth, 1);
+      for (uint64_t count = 1 + Below(3); count > 0; --count)
+        text += "    " + Expand('A', depth, 1) + "\n";
     }
     return text;
   }
@@ -262,7 +306,7 @@ class Generator {
 
   std::string Expand(char kind, int depth, int indent) {
     if (kind == 'X') return Fill(OneOf(special_), depth, indent);
-    const std::vector<std::string_view>& rules = Grammar().at(kind);
+    const std::vector<std::string_view>& rules = grammar_.at(kind);
     const bool leaf = kind == 'S' || kind == 'K' || kind == 'P';
     return Fill(rules[Below(depth > 0 || leaf ? rules.size() : 3)], depth - 1, indent);
   }
@@ -311,6 +355,7 @@ class Generator {
     return text;
   }
 
+  const Grammar& grammar_;
   std::mt19937_64 random_;
   std::vector<std::string_view> special_;
   std::vector<std::string> integers_;
@@ -320,6 +365,7 @@ class Generator {
 
 }  // namespace
 
-std::string RandomProgram(uint64_t seed) { return Generator(seed).Program(); }
+std::string RandomProgram(uint64_t seed) { return Generator(WholeLanguage(), seed).Program(); }
+std::string RandomBoard(uint64_t seed) { return Generator(LocalMoves(), seed).Board(); }
 
 }  // namespace puzzled::compiler

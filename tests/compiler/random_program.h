@@ -1,4 +1,4 @@
-// Random puzzle files that are well typed, and use most of the language.
+// Random puzzle files that are well typed.
 #pragma once
 
 #include <cstdint>
@@ -6,6 +6,10 @@
 
 namespace puzzled::compiler {
 
+// Uses most of the language.
 std::string RandomProgram(uint64_t seed);
+
+// Has many actions, each on a few cells of a row, as action tables need.
+std::string RandomBoard(uint64_t seed);
 
 }  // namespace puzzled::compiler

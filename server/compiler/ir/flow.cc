@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "compiler/ir/cone.h"
+#include "compiler/ir/stores.h"
+
 namespace puzzled::compiler {
 
 size_t CountEmits(const std::vector<Statement>& statements) {
@@ -12,12 +15,33 @@ size_t CountEmits(const std::vector<Statement>& statements) {
   return count;
 }
 
+void AssembleStores(Graph& graph, Function& function) {
+  std::vector<NodeId> used;
+  const auto assemble = [&](NodeId& id) {
+    if (id != kNoNode) used.push_back(id = Assemble(graph, id));
+  };
+  for (std::vector pending{&function.body}; !pending.empty();) {
+    std::vector<Statement>& statements = *pending.back();
+    pending.pop_back();
+    for (Statement& statement : statements) {
+      used.push_back(statement.condition);
+      std::ranges::for_each(statement.operands, assemble);
+      pending.push_back(&statement.body);
+    }
+  }
+  for (Edge& edge : function.edges) {
+    for (auto& [variable, value] : edge.moves) assemble(value);
+  }
+  function.weight = Cone(graph, used).weight() + used.size();
+}
+
 Label Flow::Begin() {
   open_.push_back({++labels_, weight(), steps_, static_cast<EdgeId>(edges_.size())});
   return labels_;
 }
 
 bool Flow::ShouldFlatten(const Open& block) const {
+  if (heaviest_flattened_ == kFlat) return true;
   const std::vector<Statement>& statements = block.statements;
   // With no way out but its last statement, it is a block in name only.
   const std::vector<EdgeId> exits = EdgesTo(block.label, block.first_edge);
@@ -103,7 +127,9 @@ NodeId Flow::Merge(const Join& join, std::span<const NodeId> values) {
   if (!join.conditions.empty()) {
     NodeId merged = values.back();
     for (size_t i = values.size() - 1; i-- > 0;) {
-      merged = graph_->Select(join.conditions[i], values[i], merged);
+      merged = heaviest_flattened_ == kFlat
+                   ? SelectByCell(*graph_, join.conditions[i], values[i], merged)
+                   : graph_->Select(join.conditions[i], values[i], merged);
     }
     return merged;
   }

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <utility>
 #include <vector>
@@ -24,13 +25,14 @@ struct Statement {
     kJump,    // Along edge `id`.
     kBail,    // Hands the state to the evaluator: the rules fail on it, or may.
     kEmit,    // Adds a successor; see `EmitOperand`.
+    kOffer,   // Counts a move, for the emit after it. Only in a flat function.
     kCall,    // Runs call-out `id` on the operands and sets `result`, or bails.
     kMark,    // Notes how many successors there are,
     kRewind,  // and drops those added since.
   };
 
   Kind kind;
-  NodeId condition = Graph::kTrue;  // For a jump, a bail and an emit.
+  NodeId condition = Graph::kTrue;  // For a jump, a bail, an emit and an offer.
   uint32_t id = 0;
   NodeId result = kNoNode;
   size_t fuel = 0;
@@ -55,6 +57,9 @@ struct Function {
   size_t weight = 0;
 };
 
+// Gives the words that a function stores the form of `Assemble`, and weighs what it then uses.
+void AssembleStores(Graph& graph, Function& function);
+
 // The ways by which the end of a block is reached.
 struct Join {
   std::vector<EdgeId> edges;
@@ -68,6 +73,9 @@ class Flow {
     size_t depth, statements, edges, graph_weight, statement_weight, steps;
     NodeId nodes;
   };
+
+  // With this as the heaviest, every block is flattened, and words are merged cell by cell.
+  static constexpr size_t kFlat = std::numeric_limits<size_t>::max();
 
   Flow(Graph& graph, size_t heaviest_flattened)
       : graph_(&graph),

@@ -155,14 +155,15 @@ NodeId Graph::Field(NodeId word, NodeId shift, int width, int64_t greatest) {
       {.op = Op::kField, .immediate = width, .operands = {word, shift}, .range = {0, greatest}});
 }
 
-NodeId Graph::Insert(NodeId word, NodeId shift, int width, NodeId value) {
+NodeId Graph::Insert(NodeId word, NodeId shift, int width, int64_t greatest, NodeId value) {
   if (width == 0) return word;
   const Node& cell = nodes_[value];
   if (cell.op == Op::kField && cell.immediate == width &&
       cell.operands == std::vector<NodeId>{word, shift}) {
     return word;
   }
-  return Finish({.op = Op::kInsert, .immediate = width, .operands = {word, shift, value}});
+  return Finish(
+      {.op = Op::kInsert, .immediate = width, .operands = {word, shift, value, Integer(greatest)}});
 }
 
 void Graph::Discard(NodeId first, size_t weight) {
@@ -172,7 +173,8 @@ void Graph::Discard(NodeId first, size_t weight) {
 
 int64_t Graph::Evaluate(const Node& node, std::span<const int64_t> operands) const {
   if (node.op == Op::kTable) return tables_[node.immediate].entries[operands[0]];
-  return Fold(node.op, node.immediate, operands);
+  const int64_t value = Fold(node.op, node.immediate, operands);
+  return node.op == Op::kField ? std::min(value, node.range.high) : value;
 }
 
 // Works out what is known of a new node, and gives a constant in its place where that is all of it.
@@ -181,8 +183,7 @@ NodeId Graph::Finish(Node node) {
     std::vector<int64_t> operands;
     operands.reserve(node.operands.size());
     for (const NodeId id : node.operands) operands.push_back(*Known(id));
-    const int64_t value = Evaluate(node, operands);
-    return Constant(node.op == Op::kField ? std::min(value, node.range.high) : value, node.decimal);
+    return Constant(Evaluate(node, operands), node.decimal);
   }
   if (node.op != Op::kTable && node.op != Op::kField && !node.decimal) {
     std::vector<Range> ranges;

@@ -42,6 +42,7 @@ class Graph {
   std::optional<int64_t> Known(NodeId id) const;
 
   NodeId Integer(int64_t value) { return Constant(value, false); }
+  NodeId Bits(uint64_t bits) { return Integer(static_cast<int64_t>(bits)); }
   NodeId Decimal(double value);
   NodeId Constant(int64_t bits, bool decimal);
   NodeId Input(Op op, size_t index);  // `kWord` or `kGoal`.
@@ -71,7 +72,10 @@ class Graph {
 
   // A cell of a packed word. It must hold, and be given, only values from 0 to `greatest`.
   NodeId Field(NodeId word, NodeId shift, int width, int64_t greatest);
-  NodeId Insert(NodeId word, NodeId shift, int width, NodeId value);
+  NodeId Insert(NodeId word, NodeId shift, int width, int64_t greatest, NodeId value);
+
+  // The value of a node that is no leaf, given its operands'.
+  int64_t Evaluate(const Node& node, std::span<const int64_t> operands) const;
 
   // Roughly how many instructions the nodes so far come to. `Discard` takes those made since
   // `first` out of that count, until they are asked for again.
@@ -85,7 +89,6 @@ class Graph {
   NodeId Finish(Node node);
   NodeId Weigh(NodeId id);
   void Tabulate(Node& node) const;
-  int64_t Evaluate(const Node& node, std::span<const int64_t> operands) const;
   std::optional<NodeId> Simplify(Op op, const std::vector<NodeId>& operands);
   std::optional<NodeId> SimplifySelect(NodeId condition, NodeId a, NodeId b);
   bool Negates(NodeId a, NodeId b) const;

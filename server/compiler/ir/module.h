@@ -34,6 +34,7 @@ struct Module {
 
   size_t words = 1;
   bool carries_estimate = false;
+  bool has_action_tables = false;
   size_t weight = 0;
   bool held_back = false;  // Longer code would probably be faster.
   Graph graph;

@@ -41,7 +41,7 @@ enum class Op : uint8_t {
   kCountOnes,
   kTrailingZeros,
   kField,   // (word, shift): a cell `immediate` bits wide.
-  kInsert,  // (word, shift, value): the word with that cell replaced.
+  kInsert,  // (word, shift, value, its greatest): the word with that cell replaced.
   kSelect,  // (condition, if true, if false)
   kChoose,  // (index, first, second, ...)
   kTable,   // (index) into table number `immediate`.

@@ -76,6 +76,7 @@ void Builder::Bail(NodeId condition) {
 }
 
 NodeId Builder::Call(CallOut call_out, std::vector<NodeId> arguments, Range range, bool decimal) {
+  if (style_.is_flat()) throw TooLarge("it needs a call");
   const NodeId result = graph.Variable(range, decimal);
   flow_.Add({.kind = Statement::Kind::kCall,
              .id = static_cast<uint32_t>(module_->call_outs.size()),

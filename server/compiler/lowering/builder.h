@@ -28,6 +28,9 @@ struct Style {
   size_t heaviest_flattened;
   bool gathers_sums = true;
   bool splits_into_cases = false;
+
+  // A flat function has no blocks. Where it would need a loop or a call, it is `TooLarge`.
+  bool is_flat() const { return heaviest_flattened == Flow::kFlat; }
 };
 
 class Builder {

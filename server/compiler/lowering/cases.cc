@@ -92,8 +92,9 @@ void Builder::EachCase(NodeId cell, const std::function<void()>& body) {
       Block([&](Label other) {
         flow_.KeepBranches();
         if (value < field.range.high) Jump(graph.Not(graph.Equal(cell, code)), other);
-        slots[word] = Number(graph, graph.Insert(NodeOf(graph, unchanged), field.operands[1],
-                                                 static_cast<int>(field.immediate), code));
+        slots[word] =
+            Number(graph, graph.Insert(NodeOf(graph, unchanged), field.operands[1],
+                                       static_cast<int>(field.immediate), field.range.high, code));
         body();
         slots[word] = unchanged;
         Jump(Graph::kTrue, end);

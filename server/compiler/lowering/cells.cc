@@ -82,24 +82,24 @@ void WriteCell(Builder& builder, const Cells& cell, const Symbol& value, Label i
   const Address address = AddressOf(graph, variable, cell.first);
   const std::vector<NodeId> words = CellsOf(builder, variable).words;
   const NodeId word = graph.Choose(address.word, words);
+  const auto greatest = static_cast<int64_t>(variable.domain.size - 1);
   if (builder.running_sum != nullptr) {
-    const NodeId before = graph.Field(word, address.shift, variable.width,
-                                      static_cast<int64_t>(variable.domain.size - 1));
+    const NodeId before = graph.Field(word, address.shift, variable.width, greatest);
     builder.running_sum->NoteWrite(builder, variable, cell.first, before, code.code);
   }
-  const NodeId changed = graph.Insert(word, address.shift, variable.width, code.code);
+  const NodeId changed = graph.Insert(word, address.shift, variable.width, greatest, code.code);
   for (size_t i = 0; i < words.size(); ++i) {
     const NodeId here = graph.Equal(address.word, graph.Integer(static_cast<int64_t>(i)));
     builder.slots[variable.word + i] = Number(graph, graph.Select(here, changed, words[i]));
   }
 }
 
-// The cells of a view, if they lie at a known place.
-const Cells* FixedCells(const Graph& graph, const Symbol& symbol) {
-  if (!symbol.view || !symbol.view->cells) return nullptr;
+// The cells of a view, if they lie at a known place. Tables need to see each cell by itself.
+const Cells* FixedCells(const Builder& builder, const Symbol& symbol) {
+  if (!symbol.view || !symbol.view->cells || builder.style().is_flat()) return nullptr;
   const Cells& cells = *symbol.view->cells;
   const bool usable =
-      graph.Known(cells.first) && cells.variable->width > 0 && cells.variable->cells > 0;
+      builder.graph.Known(cells.first) && cells.variable->width > 0 && cells.variable->cells > 0;
   return usable ? &cells : nullptr;
 }
 
@@ -198,14 +198,13 @@ void Write(Builder& builder, const Cells& cells, const Symbol& value, Label ille
 
 std::optional<Occurrences> FindInCells(Builder& builder, const Symbol& row, const Symbol& value) {
   Graph& graph = builder.graph;
-  const Cells* cells = FixedCells(graph, row);
+  const Cells* cells = FixedCells(builder, row);
   if (cells == nullptr) return std::nullopt;
   const Variable& variable = *cells->variable;
   if (cells->depth + 1 != variable.dimensions.size() || !SuitsDomain(variable.domain, value)) {
     return std::nullopt;
   }
   const Code code = Encode(builder, variable.domain, value);
-  const auto bits = [&](Word word) { return graph.Integer(static_cast<int64_t>(word)); };
   const auto first = static_cast<size_t>(*graph.Known(cells->first));
   const size_t end = first + variable.dimensions.back();
   builder.NoteSteps(end - first);
@@ -217,15 +216,15 @@ std::optional<Occurrences> FindInCells(Builder& builder, const Symbol& row, cons
       lowest |= Word{1} << variable.ShiftOf(cell);
     }
     const Word highest = lowest << (variable.width - 1);
-    const NodeId rest = bits(highest - lowest);
+    const NodeId rest = graph.Bits(highest - lowest);
     // A cell that matches is zero here. Adding ones to its lower bits carries into its highest
     // unless they are all zero, and never into the next cell.
     const NodeId differs =
         graph.Make(Op::kXor, {cells->words[variable.WordOf(begin) - variable.word],
-                              graph.Multiply(code.code, bits(lowest))});
+                              graph.Multiply(code.code, graph.Bits(lowest))});
     const NodeId nonzero = graph.Or(graph.Add(graph.And(differs, rest), rest), differs);
     const NodeId matches =
-        graph.And(graph.Make(Op::kXor, {nonzero, graph.Integer(-1)}), bits(highest));
+        graph.And(graph.Make(Op::kXor, {nonzero, graph.Integer(-1)}), graph.Bits(highest));
 
     const NodeId bit = graph.Make(Op::kTrailingZeros, {matches});
     const NodeId offset = graph.Make(
@@ -233,19 +232,19 @@ std::optional<Occurrences> FindInCells(Builder& builder, const Symbol& row, cons
     const NodeId within =
         graph.Clamp(graph.Make(Op::kFloorDivide, {offset, graph.Integer(variable.width)}),
                     static_cast<int64_t>(cell - begin) - 1);
-    all.first = graph.Select(all.found, all.first, graph.Add(within, bits(begin - first)));
+    all.first = graph.Select(all.found, all.first, graph.Add(within, graph.Bits(begin - first)));
     all.found = graph.Or(all.found, graph.Less(bit, graph.Integer(64)));
     all.count = graph.Add(all.count, graph.Make(Op::kCountOnes, {matches}));
   }
   all.found = graph.And(all.found, graph.Not(code.outside));
   all.count = graph.Select(code.outside, Graph::kFalse,
-                           graph.Make(Op::kMin, {all.count, bits(end - first)}));
+                           graph.Make(Op::kMin, {all.count, graph.Bits(end - first)}));
   return all;
 }
 
 std::optional<NodeId> CellsEqual(Builder& builder, const Symbol& array, const Symbol& constant) {
   Graph& graph = builder.graph;
-  const Cells* cells = FixedCells(graph, array);
+  const Cells* cells = FixedCells(builder, array);
   if (cells == nullptr || !constant.is_constant()) return std::nullopt;
   const Variable& variable = *cells->variable;
   builder.NoteSteps(variable.cells);
@@ -258,10 +257,8 @@ std::optional<NodeId> CellsEqual(Builder& builder, const Symbol& array, const Sy
   }
   NodeId equal = Graph::kTrue;
   for (size_t i = 0; i < cells->words.size(); ++i) {
-    const NodeId part =
-        graph.And(cells->words[i], graph.Integer(static_cast<int64_t>(mask[variable.word + i])));
-    equal = graph.And(
-        equal, graph.Equal(part, graph.Integer(static_cast<int64_t>(bits[variable.word + i]))));
+    const NodeId part = graph.And(cells->words[i], graph.Bits(mask[variable.word + i]));
+    equal = graph.And(equal, graph.Equal(part, graph.Bits(bits[variable.word + i])));
   }
   return equal;
 }

@@ -77,7 +77,14 @@ void Translator::Parameters(const language::ActionDecl& action, size_t parameter
 
 void Translator::Action(const language::ActionDecl& action, size_t moves) {
   const Entered entered(*this, action);
+  const bool offers =
+      builder_.style().is_flat() &&
+      std::ranges::any_of(program_.actions, &language::ActionDecl::parameters_read_state);
   Parameters(action, 0, [&] {
+    if (offers) {
+      builder_.Add({Statement::Kind::kOffer});
+      return GroundAction(action, Graph::kFalse);
+    }
     const NodeId move = NodeOf(graph_, builder_.slots[moves]);
     builder_.slots[moves] = Number(graph_, graph_.Add(move, Graph::kTrue));
     GroundAction(action, move);

@@ -18,6 +18,7 @@ constexpr int64_t kLongestUnrolledIfUnsure = 8;
 // What the slots hold at the start of a turn depends on what the last turn left in them. So the
 // body is lowered on a guess, at first the values before the loop, and again until the guess holds.
 void Builder::Loop(int64_t turns, const std::function<void(NodeId)>& body) {
+  if (style_.is_flat()) throw TooLarge("it needs a loop");
   const std::vector<Symbol> before = slots;
   const Flow::Checkpoint checkpoint = flow_.Save();
   std::vector<Symbol> guess = before;

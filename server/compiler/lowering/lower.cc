@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/tables/action_tables.h"
 #include "model/limits.h"
 
 namespace puzzled::compiler {
@@ -11,6 +12,10 @@ namespace {
 constexpr Style kFast{.heaviest_unrolled = 4000, .heaviest_flattened = 48};
 constexpr Style kThorough{
     .heaviest_unrolled = 24'000, .heaviest_flattened = 48, .splits_into_cases = true};
+constexpr Style kForTables{.heaviest_unrolled = kMaxCompiledOperations,
+                           .heaviest_flattened = Flow::kFlat,
+                           .gathers_sums = false,
+                           .splits_into_cases = true};
 constexpr Style kCompact{.heaviest_unrolled = 100, .heaviest_flattened = 48};
 
 // Past this, unrolled code takes longer to compile than it is likely to save.
@@ -19,55 +24,84 @@ constexpr size_t kHeaviestThorough = 30'000;
 // The functions of a descent recurse, so this bounds the stack. Heavier ones would gain little.
 constexpr size_t kHeaviestDescent = 4000;
 
-// Builds a module's entries, one by one.
+Function LowerActions(const language::Instance& instance, Builder& builder) {
+  return builder.Build([&] {
+    Translator translator(instance, builder);
+    const size_t moves = builder.AddSlot(Symbol::Of(Value::Int(0)));
+    for (const language::ActionDecl& action : instance.program().actions)
+      translator.Action(action, moves);
+  });
+}
+
+// Builds one module: the actions in one of three ways, and then the other entries.
 class ModuleMaker {
  public:
-  ModuleMaker(const language::Instance& instance, Style style, size_t heaviest, Budget& budget)
+  ModuleMaker(const language::Instance& instance, std::optional<Scoring> descent, Style style,
+              size_t heaviest, Budget& budget)
       : instance_(instance),
-        heaviest_(heaviest),
+        descent_(descent),
+        heaviest_(descent ? kHeaviestDescent : heaviest),
+        budget_(budget),
         module_(std::make_unique<Module>(Module{.words = instance.traits().words})),
         builder_(*module_, style, budget),
         translator_(instance, builder_) {}
 
-  std::unique_ptr<Module> Whole() {
-    AddActions(Role::kExpand);
-    for (const bool goal : {false, true})
-      Add(Role::kTest, [&] { entry_.status = translator_.StatusOfState(goal); });
-    for (int i = 0; i < std::ssize(instance_.program().heuristics); ++i)
-      Add(Role::kEstimate, [&] { entry_.estimate = translator_.Estimate(i); });
+  std::unique_ptr<Module> Plainly() { return Complete(LowerActions(instance_, builder_)); }
+
+  // These two give null if their way would not pay.
+  std::unique_ptr<Module> WithTables(bool forced) {
+    Builder flat(*module_, kForTables, budget_);
+    std::optional<Function> actions =
+        TabulateActions(module_->graph, LowerActions(instance_, flat), instance_.start(), forced);
+    module_->has_action_tables = true;
+    return actions ? Complete(std::move(*actions)) : nullptr;
+  }
+
+  std::unique_ptr<Module> WithRunningSum() {
+    if (!descent_ || descent_->heuristic == kNoHeuristic) return nullptr;
+    std::optional<RunningSum> sum = RunningSum::Of(instance_, descent_->heuristic, budget_);
+    if (!sum) return nullptr;
+    module_->carries_estimate = true;
+    builder_.running_sum = &*sum;
+    Function actions = LowerActions(instance_, builder_);
+    builder_.running_sum = nullptr;
+    return sum->Pays(CountEmits(actions.body)) ? Complete(std::move(actions)) : nullptr;
+  }
+
+ private:
+  std::unique_ptr<Module> Complete(Function actions) {
+    AssembleStores(module_->graph, actions);
+    Keep({.role = descent_ ? Role::kDescend : Role::kExpand, .function = std::move(actions)});
+    descent_ ? AddScore(*descent_) : AddTestsAndEstimates();
     module_->held_back = builder_.held_back();
     return std::move(module_);
   }
 
-  // Null if keeping the sum up to date would not pay.
-  std::unique_ptr<Module> ForDescent(Scoring scoring, std::optional<RunningSum> sum) {
-    module_->carries_estimate = sum.has_value();
-    builder_.running_sum = sum ? &*sum : nullptr;
-    AddActions(Role::kDescend);
-    if (sum && !sum->Pays(CountEmits(module_->entries[0].function.body))) return nullptr;
+  void AddTestsAndEstimates() {
+    for (const bool goal : {false, true})
+      Add(Role::kTest, [&] { entry_.status = translator_.StatusOfState(goal); });
+    for (int i = 0; i < std::ssize(instance_.program().heuristics); ++i)
+      Add(Role::kEstimate, [&] { entry_.estimate = translator_.Estimate(i); });
+  }
+
+  void AddScore(Scoring scoring) {
     Add(Role::kScore, [&] {
       entry_.status = translator_.StatusOfState(scoring.goal);
       if (scoring.heuristic != kNoHeuristic) entry_.estimate = EstimateIfOpen(scoring.heuristic);
     });
-    return std::move(module_);
   }
 
- private:
   // The results stand as they begin here only where the function is certain to bail.
   void Add(Role role, const std::function<void()>& body) {
     entry_ = {.role = role, .status = Graph::kFalse, .estimate = builder_.graph.Decimal(0)};
     entry_.function = builder_.Build(body);
-    module_->weight += entry_.function.weight;
-    if (module_->weight > heaviest_) throw TooLarge("its code would be too long");
-    module_->entries.push_back(std::move(entry_));
+    Keep(std::move(entry_));
   }
 
-  void AddActions(Role role) {
-    Add(role, [&] {
-      const size_t moves = builder_.AddSlot(Symbol::Of(Value::Int(0)));
-      for (const language::ActionDecl& action : instance_.program().actions)
-        translator_.Action(action, moves);
-    });
+  void Keep(Module::Entry entry) {
+    module_->weight += entry.function.weight;
+    if (module_->weight > heaviest_) throw TooLarge("its code would be too long");
+    module_->entries.push_back(std::move(entry));
   }
 
   // It stays an integer where all totals of cost and estimate are whole, and exactly so.
@@ -89,7 +123,9 @@ class ModuleMaker {
   }
 
   const language::Instance& instance_;
+  std::optional<Scoring> descent_;
   size_t heaviest_;
+  Budget& budget_;
   std::unique_ptr<Module> module_;
   Builder builder_;
   Translator translator_;
@@ -99,15 +135,17 @@ class ModuleMaker {
 std::unique_ptr<Module> LowerInStyle(const language::Instance& instance,
                                      std::optional<Scoring> descent, Style style, size_t heaviest,
                                      Budget& budget) {
-  if (!descent) return ModuleMaker(instance, style, heaviest, budget).Whole();
-  const auto lower = [&](std::optional<RunningSum> sum) {
-    return ModuleMaker(instance, style, kHeaviestDescent, budget)
-        .ForDescent(*descent, std::move(sum));
-  };
-  std::unique_ptr<Module> module;
-  if (descent->heuristic != kNoHeuristic)
-    module = lower(RunningSum::Of(instance, descent->heuristic, budget));
-  return module ? std::move(module) : lower(std::nullopt);
+  const auto maker = [&] { return ModuleMaker(instance, descent, style, heaviest, budget); };
+  std::unique_ptr<Module> module = maker().WithRunningSum();
+  return module ? std::move(module) : maker().Plainly();
+}
+
+std::unique_ptr<Module> UnlessTooLarge(const std::function<std::unique_ptr<Module>()>& lower) {
+  try {
+    return lower();
+  } catch (const TooLarge&) {
+    return nullptr;
+  }
 }
 
 }  // namespace
@@ -158,15 +196,20 @@ Findings CheckTypes(const language::Instance& instance, Budget& budget) {
 
 std::unique_ptr<Module> Lower(const language::Instance& instance, const Form& form,
                               Budget& budget) {
-  const auto attempt = [&](Style style, size_t heaviest) -> std::unique_ptr<Module> {
-    try {
-      return form.rolled_loops ? nullptr
-                               : LowerInStyle(instance, form.descent, style, heaviest, budget);
-    } catch (const TooLarge&) {
-      return nullptr;
-    }
+  const auto attempt = [&](Style style, size_t heaviest) {
+    if (form.rolled_loops) return std::unique_ptr<Module>();
+    return UnlessTooLarge(
+        [&] { return LowerInStyle(instance, form.descent, style, heaviest, budget); });
   };
-  std::unique_ptr<Module> module = form.best ? attempt(kThorough, kHeaviestThorough) : nullptr;
+  std::unique_ptr<Module> module;
+  if (form.action_tables || !form.rolled_loops) {
+    module = UnlessTooLarge([&] {
+      return ModuleMaker(instance, form.descent, form.best ? kThorough : kFast,
+                         form.best ? kHeaviestThorough : kHeaviestFast, budget)
+          .WithTables(form.action_tables);
+    });
+  }
+  if (!module && form.best) module = attempt(kThorough, kHeaviestThorough);
   if (!module) module = attempt(kFast, kHeaviestFast);
   if (!module)
     module = LowerInStyle(instance, form.descent, kCompact, kMaxCompiledOperations, budget);

@@ -22,7 +22,8 @@ class Translator {
         builder_(builder),
         graph_(builder.graph) {}
 
-  // Emits an action's successors. `moves` is the slot that counts the moves so far.
+  // Emits an action's successors. `moves` is the slot that counts the moves so far, unless the
+  // state decides that count and the style is flat: then each move is an offer.
   void Action(const language::ActionDecl& action, size_t moves);
   NodeId StatusOfState(bool goal);
   NodeId Estimate(int heuristic);

@@ -47,6 +47,8 @@ class FunctionWriter {
         return out_.LeaveIf(out_.Test(statement.condition), "bail");
       case kCall:
         return WriteCall(statement);
+      case kOffer:
+        throw std::logic_error("offers are for tables to count");
       case kEmit:
       case kMark:
       case kRewind:

@@ -12,26 +12,6 @@ constexpr uint32_t kStepsOfALoad = 3;
 
 bool IsLoaded(const Node& node) { return node.source != kNoNode && node.steps >= kStepsOfALoad; }
 
-// A run of stores of constants at known places, which together are one `and` and one `or`.
-struct Stamp {
-  NodeId word;
-  int64_t kept = -1;
-  int64_t bits = 0;
-};
-
-Stamp StampOf(const Graph& graph, NodeId id) {
-  Stamp stamp{id};
-  for (const Node* store = &graph[id]; store->op == Op::kInsert; store = &graph[stamp.word]) {
-    const std::optional<int64_t> shift = graph.Known(store->operands[1]);
-    const std::optional<int64_t> value = graph.Known(store->operands[2]);
-    if (!shift || !value) break;
-    stamp.bits |= Fold(Op::kInsert, store->immediate, {{0, *shift, *value}}) & stamp.kept;
-    stamp.kept = Fold(Op::kInsert, store->immediate, {{stamp.kept, *shift, 0}});
-    stamp.word = store->operands[0];
-  }
-  return stamp;
-}
-
 std::string Literal(int64_t bits, bool decimal) {
   return decimal ? fmt::format("0x{:016X}", static_cast<uint64_t>(bits)) : fmt::to_string(bits);
 }
@@ -177,8 +157,7 @@ std::string NodeWriter::Use(NodeId id) {
     const Node& node = (*graph_)[next];
     const size_t before = pending.size();
     if (!ready(next)) {
-      const NodeId only = IsLoaded(node) ? node.source : StampOf(*graph_, next).word;
-      for (const NodeId input : only != next ? std::span(&only, 1) : node.operands) {
+      for (const NodeId input : IsLoaded(node) ? std::span(&node.source, 1) : node.operands) {
         if (!ready(input)) pending.push_back(input);
       }
       if (pending.size() > before) continue;
@@ -222,9 +201,6 @@ std::string NodeWriter::Initialisations() const {
 std::string NodeWriter::Write(NodeId id) {
   const Node& node = (*graph_)[id];
   if (IsLoaded(node)) return WriteTabulated(node);
-  if (const Stamp stamp = StampOf(*graph_, id); stamp.word != id)
-    return Value("or i64 {}, {}", Value("and i64 {}, {}", Name(stamp.word), stamp.kept),
-                 stamp.bits);
   const std::string a = !node.operands.empty() ? Name(node.operands[0]) : "";
   const std::string b = node.operands.size() > 1 ? Name(node.operands[1]) : "";
   const auto mask = [&] { return static_cast<int64_t>(~uint64_t{0} >> (64 - node.immediate)); };
