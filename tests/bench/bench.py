@@ -50,6 +50,12 @@ class Bench:
         start, cost = self.korf[instance]
         return hand_written(self.folder, f"tiles_{strategy}", start, f"cost {cost} ")
 
+    def cubes(self, name: str) -> Race:
+        return {
+            "puzzle": self.explore(str(PUZZLES / f"{name}.puzzle"), 3_674_160),
+            "hand-written": hand_written(self.folder, "cube_explore", "", "states 3674160"),
+        }
+
     def engines(self, words: str) -> Race:
         return {
             engine: self.puzzle(f"{words} --engine {engine}", "OUTCOME_SOLVED")
@@ -60,7 +66,6 @@ class Bench:
         """The first command of each race is compared with each of the others."""
         folder, stacks = self.folder, math.factorial(10)
         python = [sys.executable, str(BASELINES / "pancakes_explore.py"), "10"]
-        cube = PUZZLES / "pocket-cube.puzzle"
         blocks = "VH+s/+ssV/sH++/.ss./...."
         return {
             "pancakes": lambda: {
@@ -98,10 +103,8 @@ class Bench:
                 "11 pancakes": Command(self.pancakes(11).words, "OUTCOME_SOLVED", slow=True),
                 "10 pancakes": self.pancakes(10),
             },
-            "cube": lambda: {
-                "puzzle": self.explore(str(cube), 3_674_160),
-                "hand-written": hand_written(folder, "cube_explore", "", "states 3674160"),
-            },
+            "cube": lambda: self.cubes("pocket-cube"),
+            "stickers": lambda: self.cubes("sticker-cube"),
             "klotski": lambda: {
                 "puzzle": self.explore(f"klotski --param layout={blocks}", 3_531_528),
                 "hand-written": hand_written(folder, "klotski_explore", blocks, "states 3531528"),

@@ -177,8 +177,9 @@ def test_exploring_a_permutation_that_does_not_stay_one(server):
 
 
 @pytest.mark.parametrize("threads", [1, 2])
-def test_exploring_the_pocket_cube(server, threads):
-    source = (ROOT / "tests/bench/puzzles/pocket-cube.puzzle").read_text()
+@pytest.mark.parametrize("name", ["pocket-cube", "sticker-cube"])
+def test_exploring_the_pocket_cube(server, name, threads):
+    source = (ROOT / f"tests/bench/puzzles/{name}.puzzle").read_text()
     layers = server.explore({"source": source}, threads=threads).result["layers"]
     # OEIS A079761: the positions at each distance, where a half turn is one move.
     published = [1, 9, 54, 321, 1847, 9992, 50136, 227536, 870072, 1887748, 623800, 2644]
@@ -189,6 +190,30 @@ def test_exploring_klotski_while_its_code_is_replaced(server):
     """The count is that of the hand-written solver."""
     puzzle = spec("klotski", layout="VB+s/+++s/sH+s/.ss./....")
     assert int(server.explore(puzzle, threads=2).result["states"]) == 964_656
+
+
+BLOCKS_WORLD = """puzzle "Blocks world"
+const table = 8
+state on[8]: 0..table = table
+def clear(place): return place == table or place not in on
+action move(block in range(8), to in 0..table):
+    require block != to and on[block] != to and clear(block) and clear(to)
+    on[block] = to
+win when False
+"""
+
+
+def test_exploring_the_blocks_world(server):
+    # Lah numbers count the ways to stand n blocks in k towers. Any top block can go on any other,
+    # and to the table unless it is there alone.
+    def ways(n, k):
+        return math.comb(n - 1, k - 1) * math.factorial(n) // math.factorial(k)
+
+    states = sum(ways(8, k) for k in range(1, 9))
+    alone = 8 * sum(ways(7, k) for k in range(1, 8))
+    result = server.explore({"source": BLOCKS_WORLD}, engine="ENGINE_NATIVE").result
+    assert int(result["states"]) == states
+    assert int(result["stats"]["generated"]) == sum(k * k * ways(8, k) for k in range(1, 9)) - alone
 
 
 @pytest.mark.parametrize("threads", [1, 2])
