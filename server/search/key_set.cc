@@ -47,17 +47,25 @@ inline auto KeySet<kWords>::KeyOf(const Word* state) -> Key {
 
 template <size_t kWords>
 inline size_t KeySet<kWords>::Home(const Key& key) const {
-  return HashState(key) >> shift_ & ~(kSlotsAtHome - 1);
+  return static_cast<size_t>(__uint128_t{HashState(key)} * slots_.size() >> 64) &
+         ~(kSlotsAtHome - 1);
 }
 
+// It doubles at five eighths full. Where that would leave the search little memory, it fills to
+// four fifths instead, and grows by an eighth.
 template <size_t kWords>
 size_t KeySet<kWords>::SlotsWith(size_t more) const {
-  return std::max({std::bit_ceil((size_ + more) * 8 / 5 + 1), slots_.size(), kFewestSlots});
+  const size_t keys = size_ + more;
+  const size_t roomy = std::max({std::bit_ceil(keys * 8 / 5 + 1), slots_.size(), kFewestSlots});
+  if (roomy * sizeof(Key) <= bytes() + budget_.bytes_left() / 2) return roomy;
+  const size_t fewest = keys * 5 / 4 + 1;
+  if (fewest <= slots_.size()) return slots_.size();
+  return (std::max(fewest, slots_.size() * 9 / 8) / kFewestSlots + 1) * kFewestSlots;
 }
 
 template <size_t kWords>
 void KeySet<kWords>::Reserve(size_t more) {
-  if (SlotsWith(more) > slots_.size()) Rehash(SlotsWith(more));
+  if (const size_t slots = SlotsWith(more); slots > slots_.size()) Rehash(slots);
 }
 
 // In place, since fresh memory costs more than the moving does. Slots are in the order of their
@@ -66,7 +74,6 @@ template <size_t kWords>
 void KeySet<kWords>::Rehash(size_t slots) {
   size_t unmoved = slots_.size();
   slots_.resize(slots);
-  shift_ = 64 - std::countr_zero(slots);
   std::array<Key, kKeysInAPiece> keys{};
   std::vector<Key> strays;  // Those few whose places are among the slots that have yet to move.
   while (unmoved > 0) {
@@ -114,7 +121,7 @@ template <bool kShared>
     }
     if (kShared && kWords == 2 && last == kBeingWritten) continue;
     if (Holds(slot, key)) return false;
-    i = (i + 1) & (slots_.size() - 1);
+    if (++i == slots_.size()) i = 0;
   }
 }
 

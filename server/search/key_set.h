@@ -45,7 +45,6 @@ class KeySet {
 
   Budget& budget_;
   Array<Key> slots_;
-  int shift_ = 0;
   std::atomic<bool> has_zero_ = false;  // The state of one word that looks like an empty slot.
   std::atomic<size_t> size_ = 0;
 };

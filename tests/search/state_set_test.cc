@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <numeric>
 #include <set>
 #include <thread>
 
@@ -51,6 +52,22 @@ TEST(StateSet, SaysWhichStatesAreNewAsItGrows) {
       std::vector<uint32_t> fresh(count);
       fresh.resize(set.Insert(states, fresh.data()));
       ASSERT_EQ(fresh, expected) << traits.words << " words, " << traits.bits << " bits";
+    }
+  }
+}
+
+TEST(StateSet, FillsMostOfALimitThatIsNoPowerOfTwo) {
+  for (const size_t words : {1, 2}) {
+    const Traits traits{.words = words, .bits = 63};
+    const size_t bytes = 1'900'000;
+    Budget budget({.bytes = bytes});
+    StateSet set(traits, budget);
+    std::vector<Word> states(bytes / sizeof(Word) * 2 / 3 / 200 * 200);
+    std::iota(states.begin(), states.end(), 0);
+    std::vector<uint32_t> fresh(200);
+    for (const size_t expected : {200 / words, size_t{0}}) {
+      for (size_t first = 0; first < states.size(); first += 200)
+        ASSERT_EQ(set.Insert(States(states).subspan(first, 200), fresh.data()), expected);
     }
   }
 }
