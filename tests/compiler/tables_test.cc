@@ -25,6 +25,19 @@ TEST(ActionTables, AreChosenWhereFewOfManyActionsAreLegal) {
     EXPECT_FALSE(GetsTables(BuiltIn(name))) << name;
 }
 
+TEST(ActionTables, WaitForTheBestCodeIfTheyTakeLong) {
+  Trial trial{R"(puzzle "Knight"
+state cell[14][14]: bool = [[r + c == 0 for c in range(14)] for r in range(14)]
+action jump(r in range(14), c in range(14), y in range(14), x in range(14)):
+    require abs((r - y) * (c - x)) == 2 and cell[r][c] and not cell[y][x]
+    cell[r][c], cell[y][x] = False, True
+win when cell[13][13]
+)"};
+  EXPECT_FALSE(GetsTables(trial));
+  trial.forced.best_code = true;
+  EXPECT_TRUE(GetsTables(trial));
+}
+
 TEST(ActionTables, AgreeWithTheEvaluatorOnRandomBoards) {
   const auto [first, count] = Seeds(30);
   Agreement all;

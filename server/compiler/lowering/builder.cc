@@ -1,7 +1,6 @@
 #include "compiler/lowering/builder.h"
 
 #include "compiler/lowering/unify.h"
-#include "model/limits.h"
 
 namespace puzzled::compiler {
 
@@ -49,9 +48,7 @@ void Builder::Spend(uint64_t steps) {
   budget_->Tick(steps * 4);
   const size_t before = std::exchange(graph_bytes_, graph.bytes());
   meter_.Hold(graph_bytes_ - before);
-  if (spent_ > kMaxLoweringSteps || flow_.weight() > 2 * kMaxCompiledOperations) {
-    throw TooLarge("its code would be too long");
-  }
+  if (spent_ > style_.most_steps || flow_.weight() > style_.heaviest) throw TooLong();
 }
 
 void Builder::AddJump(NodeId condition, Label target, Symbol carried) {

@@ -16,11 +16,17 @@
 #include "compiler/lowering/symbol.h"
 #include "language/meter.h"
 #include "model/budget.h"
+#include "model/limits.h"
 
 namespace puzzled::compiler {
 
 // Thrown where control cannot go on, after a jump or a bail that is certain. Blocks catch it.
 struct DeadEnd : std::exception {};
+
+// Lowering took more steps, or made more operations, than its style allows.
+struct TooLong : TooLarge {
+  TooLong() : TooLarge("its code would be too long") {}
+};
 
 // What to trade between the size of the code and its speed, in operations.
 struct Style {
@@ -28,6 +34,8 @@ struct Style {
   size_t heaviest_flattened;
   bool gathers_sums = true;
   bool splits_into_cases = false;
+  uint64_t most_steps = kMaxLoweringSteps;
+  size_t heaviest = 2 * kMaxCompiledOperations;
 
   // A flat function has no blocks. Where it would need a loop or a call, it is `TooLarge`.
   bool is_flat() const { return heaviest_flattened == Flow::kFlat; }

@@ -16,6 +16,9 @@ constexpr Style kForTables{.heaviest_unrolled = kMaxCompiledOperations,
                            .heaviest_flattened = Flow::kFlat,
                            .gathers_sums = false,
                            .splits_into_cases = true};
+// The first code is waited for, so it gives up on tables after about a tenth of a second.
+constexpr uint64_t kMostStepsForQuickTables = 1 << 17;
+constexpr size_t kHeaviestForQuickTables = 16'000;
 constexpr Style kCompact{.heaviest_unrolled = 100, .heaviest_flattened = 48};
 
 // Past this, unrolled code takes longer to compile than it is likely to save.
@@ -49,10 +52,15 @@ class ModuleMaker {
   std::unique_ptr<Module> Plainly() { return Complete(LowerActions(instance_, builder_)); }
 
   // These two give null if their way would not pay.
-  std::unique_ptr<Module> WithTables(bool forced) {
-    Builder flat(*module_, kForTables, budget_);
-    std::optional<Function> actions =
-        TabulateActions(module_->graph, LowerActions(instance_, flat), instance_.start(), forced);
+  std::unique_ptr<Module> WithTables(const Form& form) {
+    Style style = kForTables;
+    if (!form.best && !form.action_tables) {
+      style.most_steps = kMostStepsForQuickTables;
+      style.heaviest = kHeaviestForQuickTables;
+    }
+    Builder flat(*module_, style, budget_);
+    std::optional<Function> actions = TabulateActions(module_->graph, LowerActions(instance_, flat),
+                                                      instance_.start(), form.action_tables);
     module_->has_action_tables = true;
     return actions ? Complete(std::move(*actions)) : nullptr;
   }
@@ -100,7 +108,7 @@ class ModuleMaker {
 
   void Keep(Module::Entry entry) {
     module_->weight += entry.function.weight;
-    if (module_->weight > heaviest_) throw TooLarge("its code would be too long");
+    if (module_->weight > heaviest_) throw TooLong();
     module_->entries.push_back(std::move(entry));
   }
 
@@ -138,14 +146,6 @@ std::unique_ptr<Module> LowerInStyle(const language::Instance& instance,
   const auto maker = [&] { return ModuleMaker(instance, descent, style, heaviest, budget); };
   std::unique_ptr<Module> module = maker().WithRunningSum();
   return module ? std::move(module) : maker().Plainly();
-}
-
-std::unique_ptr<Module> UnlessTooLarge(const std::function<std::unique_ptr<Module>()>& lower) {
-  try {
-    return lower();
-  } catch (const TooLarge&) {
-    return nullptr;
-  }
 }
 
 }  // namespace
@@ -196,23 +196,30 @@ Findings CheckTypes(const language::Instance& instance, Budget& budget) {
 
 std::unique_ptr<Module> Lower(const language::Instance& instance, const Form& form,
                               Budget& budget) {
-  const auto attempt = [&](Style style, size_t heaviest) {
-    if (form.rolled_loops) return std::unique_ptr<Module>();
-    return UnlessTooLarge(
-        [&] { return LowerInStyle(instance, form.descent, style, heaviest, budget); });
+  const auto attempt = [&](Style style, size_t heaviest) -> std::unique_ptr<Module> {
+    try {
+      return form.rolled_loops ? nullptr
+                               : LowerInStyle(instance, form.descent, style, heaviest, budget);
+    } catch (const TooLarge&) {
+      return nullptr;
+    }
   };
   std::unique_ptr<Module> module;
-  if (form.action_tables || !form.rolled_loops) {
-    module = UnlessTooLarge([&] {
-      return ModuleMaker(instance, form.descent, form.best ? kThorough : kFast,
-                         form.best ? kHeaviestThorough : kHeaviestFast, budget)
-          .WithTables(form.action_tables);
-    });
+  bool tables_can_wait = false;
+  try {
+    if (form.action_tables || !form.rolled_loops) {
+      module = ModuleMaker(instance, form.descent, form.best ? kThorough : kFast,
+                           form.best ? kHeaviestThorough : kHeaviestFast, budget)
+                   .WithTables(form);
+    }
+  } catch (const TooLarge& error) {
+    tables_can_wait = dynamic_cast<const TooLong*>(&error) != nullptr;
   }
   if (!module && form.best) module = attempt(kThorough, kHeaviestThorough);
   if (!module) module = attempt(kFast, kHeaviestFast);
   if (!module)
     module = LowerInStyle(instance, form.descent, kCompact, kMaxCompiledOperations, budget);
+  module->held_back = module->held_back || tables_can_wait;
   return module;
 }
 

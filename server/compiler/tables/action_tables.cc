@@ -201,7 +201,7 @@ class ActionTabulator {
     for (const Row& one : page.rows) {
       const Statement& emit = one.emits() ? one.statement : stand_in->statement;
       if (emit.condition != Graph::kTrue || !graph_.Known(emit.operands[kMove]) ||
-          !graph_.Known(emit.operands[kCost])) {
+          !graph_.Known(emit.operands[kCost]) || emit.operands[kObservation] != kNoNode) {
         return std::nullopt;
       }
       moves.push_back(emit.operands[kMove]);

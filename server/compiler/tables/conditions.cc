@@ -13,6 +13,8 @@ constexpr int kDeepestTerm = 3;
 // Each "not all of" that is decided by its parts takes another round of tables. Up to this many in
 // a row, that is fewer tables than each would need for itself.
 constexpr size_t kFewDenials = 2;
+// Conditions may each repeat all those before them, which would take quadratic time.
+constexpr size_t kMostNodesRead = 200'000;
 
 // Terms that share a table, with the rows that each belongs to.
 struct TermGroup {
@@ -67,6 +69,7 @@ Terms Conditions::TermsOf(NodeId condition) {
   for (std::vector pending{condition}; !pending.empty();) {
     const NodeId id = pending.back();
     pending.pop_back();
+    if (++nodes_read_ > kMostNodesRead) throw TooLarge("its conditions are too long for tables");
     if (!seen.insert(id).second) continue;
     const bool negated = graph_[id].op == Op::kXor && graph_[id].operands[1] == Graph::kTrue;
     const Node& node = graph_[negated ? graph_[id].operands[0] : id];

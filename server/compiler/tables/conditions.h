@@ -18,6 +18,7 @@ using Terms = std::vector<NodeId>;
 
 inline constexpr size_t kConditionsInAWord = 64;
 
+// Throws `TooLarge` once it has been given too much.
 class Conditions {
  public:
   struct Split {
@@ -41,6 +42,7 @@ class Conditions {
 
   Supports& supports_;
   Graph& graph_;
+  size_t nodes_read_ = 0;
 };
 
 }  // namespace puzzled::compiler
