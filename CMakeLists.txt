@@ -44,8 +44,9 @@ function(puzzled_library name)
   puzzled_warnings(puzzled_${name})
 endfunction()
 
-foreach(folder proto server/model server/language server/compiler server/search server/catalog
-               server/gateway server/service client/cli client/web docker/packaging)
+foreach(folder proto server/base server/model server/language server/compiler server/search
+               server/grading server/scheduler server/catalog server/gateway server/service
+               client/cli client/web docker/packaging)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

@@ -1,11 +1,11 @@
 find_package(CLI11 CONFIG REQUIRED)
 find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 
-puzzled_library(cli puzzled_proto fmt::fmt Threads::Threads ${UTF8PROC_LIBRARY})
+puzzled_library(cli puzzled_base puzzled_proto Threads::Threads ${UTF8PROC_LIBRARY})
 target_link_libraries(puzzled_cli PRIVATE CLI11::CLI11)
 
-file(READ template.puzzle PUZZLE_TEMPLATE)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS template.puzzle)
+file(READ commands/template.puzzle PUZZLE_TEMPLATE)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS commands/template.puzzle)
 file(CONFIGURE OUTPUT cli/built_in.h @ONLY CONTENT [[
 #pragma once
 

@@ -11,8 +11,8 @@
 #include <filesystem>
 
 #include "cli/exit_code.h"
-#include "cli/terminal.h"
-#include "cli/text.h"
+#include "cli/output/terminal.h"
+#include "cli/output/text.h"
 
 namespace puzzled::cli {
 namespace {

@@ -2,9 +2,9 @@
 #include <string>
 #include <vector>
 
-#include "cli/command_line.h"
+#include "cli/arguments/command_line.h"
 #include "cli/exit_code.h"
-#include "cli/terminal.h"
+#include "cli/output/terminal.h"
 
 int main(int count, char** words) {
   namespace cli = puzzled::cli;

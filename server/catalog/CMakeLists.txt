@@ -1,6 +1,4 @@
-find_package(OpenSSL REQUIRED)
-
-puzzled_library(catalog puzzled_model OpenSSL::Crypto PkgConfig::UTF8PROC)
+puzzled_library(catalog puzzled_model)
 
 set(folder ${PROJECT_SOURCE_DIR}/server/puzzles)
 set(script ${PROJECT_SOURCE_DIR}/server/embed.cmake)

@@ -9,8 +9,8 @@
 #include <system_error>
 #include <utility>
 
-#include "catalog/digest.h"
-#include "catalog/folder.h"
+#include "base/digest.h"
+#include "base/folder.h"
 #include "catalog/names.h"
 #include "model/limits.h"
 

@@ -5,7 +5,7 @@ target_include_directories(puzzled_compiler SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_compile_definitions(puzzled_compiler PRIVATE
   PUZZLED_LLVM_LIBRARY="$<TARGET_SONAME_FILE_NAME:LLVM>")
 
-add_executable(puzzled-compile compile_main.cc)
+add_executable(puzzled-compile native/compile_main.cc)
 target_include_directories(puzzled-compile PRIVATE ..)
 target_include_directories(puzzled-compile SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 if(PUZZLED_SANITIZE)

@@ -4,10 +4,10 @@
 #include <mutex>
 #include <thread>
 
-#include "compiler/caller.h"
 #include "compiler/lowering/lower.h"
-#include "compiler/machine_code.h"
-#include "compiler/runtime.h"
+#include "compiler/native/caller.h"
+#include "compiler/native/machine_code.h"
+#include "compiler/native/runtime.h"
 #include "language/evaluator.h"
 
 namespace puzzled::compiler {

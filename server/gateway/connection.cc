@@ -64,7 +64,7 @@ TlsContext MakeTlsContext(const std::string& certificate_chain, const std::strin
   return context;
 }
 
-Connection::Connection(catalog::Descriptor socket, std::string peer)
+Connection::Connection(Descriptor socket, std::string peer)
     : socket_(std::move(socket)), peer_(std::move(peer)), idle_since_(Now()) {}
 
 bool Connection::StartTls(const TlsContext& context) {

@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-#include "catalog/folder.h"
+#include "base/folder.h"
 
 struct ssl_ctx_st;
 struct ssl_st;
@@ -29,7 +29,7 @@ TlsContext MakeTlsContext(const std::string& certificate_chain, const std::strin
 class Connection {
  public:
   // `socket` does not block.
-  Connection(catalog::Descriptor socket, std::string peer);
+  Connection(Descriptor socket, std::string peer);
 
   // Returns false, and leaves the connection plain, if the client did not begin with TLS.
   bool StartTls(const TlsContext& context);
@@ -57,7 +57,7 @@ class Connection {
   void Await(int events, double deadline) const;
   size_t Transfer(int events, double deadline, const std::function<ptrdiff_t()>& step);
 
-  catalog::Descriptor socket_;
+  Descriptor socket_;
   std::string peer_;
   std::shared_ptr<ssl_st> tls_;
   double read_deadline_ = 0;

@@ -22,8 +22,6 @@
 namespace puzzled::gateway {
 namespace {
 
-using catalog::Descriptor;
-
 constexpr uint64_t kListenerId = 0;
 constexpr auto kFarewellTime = std::chrono::seconds(1);
 constexpr auto kPauseWithoutDescriptors = std::chrono::milliseconds(20);

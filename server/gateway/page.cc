@@ -7,8 +7,8 @@
 #include <system_error>
 #include <utility>
 
-#include "catalog/digest.h"
-#include "catalog/folder.h"
+#include "base/digest.h"
+#include "base/folder.h"
 
 namespace puzzled::gateway {
 
@@ -47,7 +47,7 @@ std::optional<std::string> BuiltInFile(std::string_view path) {
 }
 
 std::optional<std::string> FileUnder(const std::string& root, std::string_view path) try {
-  std::optional<catalog::Folder> folder = catalog::Folder::Open(root);
+  std::optional<Folder> folder = Folder::Open(root);
   while (folder && !path.starts_with('.')) {
     const size_t slash = path.find('/');
     const std::string part(path.substr(0, slash));
@@ -72,8 +72,7 @@ void ServePage(Exchange& exchange, const std::string& web_root) {
                       ? "this server was built without the page"
                       : "there is nothing at " + Quotable(exchange.path()));
   }
-  const std::string etag =
-      fmt::format("\"{}\"", catalog::Hex(catalog::Digest(*bytes).substr(0, 12)));
+  const std::string etag = fmt::format("\"{}\"", Hex(Digest(*bytes).substr(0, 12)));
   exchange.AddHeader("ETag", etag);
   if (exchange.header("If-None-Match").find(etag) != std::string_view::npos) {
     exchange.Answer(304, {}, {});

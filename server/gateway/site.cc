@@ -13,7 +13,7 @@ Site::Site(Options options, std::shared_ptr<grpc::Channel> channel)
   if (!options_.private_key.empty()) {
     tls_ = MakeTlsContext(options_.certificate_chain, options_.private_key);
   }
-  if (!options_.web_root.empty() && !catalog::Folder::Open(options_.web_root)) {
+  if (!options_.web_root.empty() && !Folder::Open(options_.web_root)) {
     throw std::runtime_error("there is no folder '" + options_.web_root +
                              "' to serve the page from");
   }

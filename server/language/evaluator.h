@@ -17,8 +17,8 @@
 #include <vector>
 
 #include "language/instance.h"
-#include "language/observations.h"
 #include "language/problem.h"
+#include "language/run/observations.h"
 #include "model/model.h"
 
 namespace puzzled::language {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "language/bind/binder.h"
 #include "language/run/interpreter.h"
-#include "language/text.h"
 
 namespace puzzled::language {
 namespace {

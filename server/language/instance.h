@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "language/layout.h"
+#include "language/bind/layout.h"
 #include "language/program.h"
-#include "language/value.h"
+#include "language/values/value.h"
 #include "model/budget.h"
 #include "model/limits.h"
 #include "model/model.h"

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "language/bind/odometer.h"
 #include "language/input/state_reader.h"
 #include "language/run/interpreter.h"
-#include "language/text.h"
 
 namespace puzzled::language {
 namespace {

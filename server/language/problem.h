@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "language/instance.h"
-#include "language/value.h"
+#include "language/values/value.h"
 #include "model/budget.h"
 #include "model/state.h"
 

@@ -2,11 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "base/decode.h"
+#include "base/text.h"
 #include "language/check/checker.h"
 #include "language/check/dependence.h"
-#include "language/report.h"
+#include "language/diagnostics/report.h"
 #include "language/syntax/parser.h"
-#include "language/text.h"
 #include "model/limits.h"
 
 namespace puzzled::language {

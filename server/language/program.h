@@ -11,8 +11,8 @@
 #include <string_view>
 #include <vector>
 
-#include "language/ast.h"
-#include "language/diagnostic.h"
+#include "language/diagnostics/diagnostic.h"
+#include "language/syntax/ast.h"
 #include "model/model.h"
 
 namespace puzzled::language {

@@ -1,1 +1,1 @@
-puzzled_library(model fmt::fmt Threads::Threads)
+puzzled_library(model puzzled_base Threads::Threads)

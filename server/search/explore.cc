@@ -5,9 +5,9 @@
 #include <deque>
 #include <vector>
 
-#include "search/crew.h"
-#include "search/expander.h"
-#include "search/state_set.h"
+#include "search/containers/state_set.h"
+#include "search/loops/expander.h"
+#include "search/speed/thread_pool.h"
 
 namespace puzzled::search {
 namespace {

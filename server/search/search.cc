@@ -2,8 +2,8 @@
 
 #include <new>
 
+#include "search/catch_limit.h"
 #include "search/explore.h"
-#include "search/graph/catch_limit.h"
 
 namespace puzzled::search {
 namespace {
@@ -28,10 +28,11 @@ void RunToOutcome(Outcome (*run)(Search&), Search& search) {
 
 }  // namespace
 
-Task TaskOf(const Traits& traits) {
-  if (traits.kind == Kind::kGame) return Task::kGame;
-  if (traits.kind == Kind::kBlind) return traits.observes ? Task::kBranchingPlan : Task::kBlindPath;
-  return traits.chooses || traits.any_start ? Task::kPolicy : Task::kPath;
+AnswerKind AnswerKindOf(const Traits& traits) {
+  if (traits.kind == Kind::kGame) return AnswerKind::kGame;
+  if (traits.kind == Kind::kBlind)
+    return traits.observes ? AnswerKind::kBranchingPlan : AnswerKind::kBlindPath;
+  return traits.chooses || traits.any_start ? AnswerKind::kPolicy : AnswerKind::kPath;
 }
 
 void Search::Note(std::string_view sentence) {

@@ -1,17 +1,19 @@
 // The way in to every search.
 //
 // A `Search` holds what a strategy works with: the model, the options, the budget and the
-// observer. `Plan` picks a strategy from the table in strategies.cc and checks that it fits; `Run`
-// calls it and turns a limit or a rule error into an outcome. A strategy is a plain function from
-// a `Search` to an `Outcome`. A blind puzzle comes here wrapped in a `BeliefModel`.
+// observer. `ChooseStrategy` picks a strategy from the table in strategies.cc and checks that it
+// fits; `Run` calls it and turns a limit or a rule error into an outcome. A strategy is a plain
+// function from a `Search` to an `Outcome`. A blind puzzle comes here wrapped in a `BeliefModel`.
 #pragma once
 
+#include <memory>
 #include <span>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 
 #include "model/budget.h"
+#include "model/heuristic.h"
 #include "model/model.h"
 #include "search/events.h"
 #include "search/options.h"
@@ -24,8 +26,8 @@ class BadRequest : public std::runtime_error {
 };
 
 // The kinds of answer, each with its own strategies.
-enum class Task : uint8_t { kPath, kBlindPath, kPolicy, kBranchingPlan, kGame };
-Task TaskOf(const Traits& traits);
+enum class AnswerKind : uint8_t { kPath, kBlindPath, kPolicy, kBranchingPlan, kGame };
+AnswerKind AnswerKindOf(const Traits& traits);
 
 struct Search {
   Model& model;
@@ -33,7 +35,8 @@ struct Search {
   Budget& budget;
   Observer& observer;
 
-  int heuristic = kNoHeuristic;  // Set by `Plan`, for a strategy that uses one.
+  // Null for none. `ChooseStrategy` sets it from the options, unless the caller has.
+  std::shared_ptr<const Heuristic> heuristic;
   Progress progress;
   Result result;  // Filled in as things are found, so that a stop keeps them.
   uint64_t traced = 0;
@@ -55,6 +58,11 @@ struct Search {
   }
   bool tracing() const { return options.trace != TraceLevel::kOff; }
 
+  // The heuristic's estimate of an open state, or 0 without a heuristic.
+  double Estimate(States state) const {
+    return heuristic ? heuristic->EstimateOne(model, state) : 0;
+  }
+
   // Adds a sentence to the result's message.
   void Note(std::string_view sentence);
 };
@@ -64,13 +72,14 @@ struct Strategy {
   std::string_view summary;
   std::string_view needs;
   std::string_view guarantees;
-  std::span<const Task> tasks;
+  std::span<const AnswerKind> kinds;
   bool uses_heuristic = false;
   std::span<const std::string_view> options;  // The fields of `Options` that are its own.
   Outcome (*run)(Search&) = nullptr;
   // What this puzzle or request lacks for it, as in "needs a depth limit"; empty if nothing.
   std::string_view (*lacks)(Search&) = nullptr;
-  Duplicates duplicates = Duplicates::kDefault;  // What `Plan` puts in place of the defaults.
+  Duplicates duplicates =
+      Duplicates::kDefault;  // What `ChooseStrategy` puts in place of the defaults.
   TieBreak tie_break = TieBreak::kDefault;
 };
 
@@ -81,7 +90,7 @@ std::string_view DefaultStrategy(Search& search);
 
 // Settles the strategy, the heuristic and the conventions left to their defaults, and writes them
 // into `search`. Throws `BadRequest`.
-const Strategy& Plan(Search& search);
+const Strategy& ChooseStrategy(Search& search);
 
 // These fill in `search.result`. They throw only `Stopped`, for cancellation or the server's
 // memory, and whatever else the observer throws.

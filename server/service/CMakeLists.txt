@@ -5,16 +5,17 @@ find_package(prometheus-cpp CONFIG REQUIRED)
 find_package(spdlog CONFIG REQUIRED)
 
 puzzled_library(service puzzled_catalog puzzled_compiler puzzled_gateway puzzled_language
-  puzzled_proto puzzled_search absl::status absl::strings CLI11::CLI11 gRPC::grpc++_reflection
-  OpenSSL::Crypto prometheus-cpp::core spdlog::spdlog)
+  puzzled_grading puzzled_proto puzzled_scheduler absl::status absl::strings CLI11::CLI11
+  gRPC::grpc++_reflection OpenSSL::Crypto prometheus-cpp::core spdlog::spdlog)
 set_source_files_properties(flags.cc PROPERTIES
   COMPILE_DEFINITIONS PUZZLED_VERSION="${PROJECT_VERSION}")
 
 # Nothing calls this code, which only registers a description; so it is linked as an object.
 set(generated ${PROJECT_BINARY_DIR}/generated)
 add_custom_command(OUTPUT ${generated}/health.pb.cc ${generated}/health.pb.h
-  COMMAND protobuf::protoc -I ${CMAKE_CURRENT_SOURCE_DIR} --cpp_out=${generated} health.proto
-  DEPENDS health.proto
+  COMMAND protobuf::protoc -I ${CMAKE_CURRENT_SOURCE_DIR}/transport --cpp_out=${generated}
+          health.proto
+  DEPENDS transport/health.proto
   VERBATIM)
 add_library(puzzled_health OBJECT ${generated}/health.pb.cc)
 set_target_properties(puzzled_health PROPERTIES UNITY_BUILD OFF)

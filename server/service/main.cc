@@ -11,8 +11,8 @@
 #include <cstdlib>
 #include <system_error>
 
-#include "service/call.h"
-#include "service/log.h"
+#include "service/handlers/call.h"
+#include "service/monitoring/log.h"
 #include "service/server.h"
 #include "service/settings.h"
 

@@ -13,12 +13,12 @@
 #include <climits>
 #include <future>
 
-#include "service/clip.h"
-#include "service/dispatcher.h"
-#include "service/endpoints.h"
-#include "service/listening.h"
-#include "service/log.h"
-#include "service/refusal.h"
+#include "service/handlers/refusal.h"
+#include "service/monitoring/log.h"
+#include "service/transport/dispatcher.h"
+#include "service/transport/endpoints.h"
+#include "service/transport/listening.h"
+#include "service/wire/clip.h"
 
 namespace puzzled::service {
 namespace {

@@ -5,11 +5,11 @@
 #include <optional>
 #include <string>
 
-#include "catalog/rules_cache.h"
 #include "gateway/gateway.h"
 #include "model/budget.h"
-#include "service/make_tokens.h"
-#include "service/scheduler.h"
+#include "scheduler/scheduler.h"
+#include "service/auth/make_tokens.h"
+#include "service/handlers/rules_cache.h"
 
 namespace puzzled::service {
 
@@ -26,7 +26,7 @@ struct Settings {
 
   Limits ceilings = {.seconds = 30, .bytes = uint64_t{1} << 30};
   SchedulerOptions scheduler;
-  catalog::CacheLimits cache;
+  CacheLimits cache;
   double stall_seconds = 60;
   double drain_seconds = 5;  // Docker kills a container ten seconds after SIGTERM.
 

@@ -23,7 +23,7 @@ std::string IdaStarFigures(const Rules& rules, const std::string& start, bool pl
                          .max_trace_nodes = kUnlimited},
                         budget,
                         observer};
-  Run(Plan(search), search);
+  Run(ChooseStrategy(search), search);
   EXPECT_GT(budget.expanded(), 40'000U);  // So that some passes were long enough for a survey.
   const search::Progress& progress = search.progress;
   return fmt::format("outcome {} cost {} expanded {} generated {} peak {} depth {} bound {} {}",

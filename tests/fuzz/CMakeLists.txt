@@ -1,10 +1,10 @@
-puzzled_test(fuzz_corpus puzzled_compiler puzzled_search)
+puzzled_test(fuzz_corpus puzzled_compiler puzzled_grading)
 
 # ./run makes a build of this kind.
 if(CMAKE_BUILD_TYPE STREQUAL "Fuzz")
   add_executable(fuzzer fuzzer/main.cc targets.cc)
   target_include_directories(fuzzer PRIVATE ..)
-  target_link_libraries(fuzzer PRIVATE puzzled_compiler puzzled_search)
+  target_link_libraries(fuzzer PRIVATE puzzled_compiler puzzled_grading)
   target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
   # This check looks for a mark before each function that is called, and generated code has none.
   target_compile_options(puzzled_compiler PRIVATE -fno-sanitize=function)

@@ -4,10 +4,10 @@
 
 #include <stdexcept>
 
+#include "base/text.h"
 #include "compiler/engine.h"
+#include "grading/verify.h"
 #include "language/evaluator.h"
-#include "language/text.h"
-#include "search/grading/verify.h"
 #include "search/search.h"
 
 namespace puzzled::fuzz {
@@ -36,9 +36,9 @@ bool Accepted(Work work) {
     work();
     return true;
   } catch (const language::InputError& error) {
-    Require(language::IsValidUtf8(error.what()), "a message is not UTF-8");
+    Require(IsValidUtf8(error.what()), "a message is not UTF-8");
   } catch (const search::BadRequest& error) {
-    Require(language::IsValidUtf8(error.what()), "a message is not UTF-8");
+    Require(IsValidUtf8(error.what()), "a message is not UTF-8");
   } catch (const Stopped&) {
     return false;
   }
@@ -143,7 +143,7 @@ bool FuzzParameter(std::string_view bytes) {
         const Instance instance(*program, std::span(&argument, 1), budget);
         for (const language::Parameter& each : instance.parameters()) {
           Require(each.value.type() == each.default_value.type(), "a parameter changed its type");
-          Require(language::IsValidUtf8(Repr(each.value)), "a text is not UTF-8");
+          Require(IsValidUtf8(Repr(each.value)), "a text is not UTF-8");
         }
       });
       accepted += read ? 1 : 0;
@@ -170,7 +170,7 @@ bool FuzzPlan(std::string_view plan) {
       language::Evaluator model(instance, MakeProblem(*instance, {}, {}, budget), budget);
       const search::Verdict verdict = search::Verify(model, plan, budget, {.check_optimal = false});
       Require(verdict.valid != verdict.failure.has_value(), "a verdict contradicts itself");
-      Require(language::IsValidUtf8(verdict.message), "a verdict is not UTF-8");
+      Require(IsValidUtf8(verdict.message), "a verdict is not UTF-8");
       valid = valid || verdict.valid;
     });
   }

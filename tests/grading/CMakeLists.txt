@@ -1,1 +1,1 @@
-puzzled_test(grading puzzled_test_support)
+puzzled_test(grading puzzled_grading puzzled_test_support)

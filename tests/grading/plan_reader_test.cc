@@ -1,4 +1,4 @@
-#include "search/grading/plan_reader.h"
+#include "grading/reading/plan_reader.h"
 
 #include <gtest/gtest.h>
 

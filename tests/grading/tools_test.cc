@@ -4,10 +4,10 @@
 #include <cmath>
 #include <limits>
 
-#include "games/brute_force.h"
-#include "search/grading/audit.h"
-#include "search/grading/list_moves.h"
-#include "search/grading/verify.h"
+#include "grading/audit.h"
+#include "grading/list_moves.h"
+#include "grading/verify.h"
+#include "search/games/brute_force.h"
 #include "search/search.h"
 
 namespace puzzled::test {

@@ -3,8 +3,8 @@
 #include <cstdio>
 #include <nlohmann/json.hpp>
 
+#include "base/text.h"
 #include "language/loaded.h"
-#include "language/text.h"
 
 namespace puzzled::language {
 namespace {

@@ -6,9 +6,9 @@
 
 #include <functional>
 
+#include "base/text.h"
 #include "language/loaded.h"
-#include "language/meter.h"
-#include "language/text.h"
+#include "language/values/meter.h"
 
 namespace puzzled::language {
 namespace {

@@ -10,9 +10,9 @@
 #include <algorithm>
 #include <map>
 
+#include "base/text.h"
 #include "language/loaded.h"
 #include "language/syntax/literals.h"
-#include "language/text.h"
 
 namespace puzzled::language {
 namespace {

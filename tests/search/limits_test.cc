@@ -95,7 +95,7 @@ std::vector<uint64_t> Layers(const Graph& graph) {
 template <typename Check>
 void ForEverySearch(const Graph& graph, Check check) {
   for (const Strategy& strategy : Strategies()) {
-    if (strategy.tasks[0] != Task::kPath) continue;
+    if (strategy.kinds[0] != AnswerKind::kPath) continue;
     SCOPED_TRACE(strategy.name);
     check([&](Limits limits, Host* host) {
       if (strategy.name == "dls") limits.depth = 6;

@@ -112,7 +112,7 @@ TEST(RandomGraphs, EveryClaimOfEveryStrategyIsTrue) {
     const Graph graph = RandomGraph(seed, static_cast<Costs>(seed / 2 % 4), seed % 3 == 0);
     Random random(~seed);
     for (const Strategy& strategy : Strategies()) {
-      if (strategy.tasks[0] != Task::kPath) continue;
+      if (strategy.kinds[0] != AnswerKind::kPath) continue;
       SCOPED_TRACE(fmt::format("seed {}, {}", seed, strategy.name));
       Options options = RandomOptions(strategy, random);
       Limits limits{.nodes = options.duplicates == Duplicates::kTree ? 40U : 100'000U};

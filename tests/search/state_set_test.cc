@@ -1,4 +1,4 @@
-#include "search/state_set.h"
+#include "search/containers/state_set.h"
 
 #include <gtest/gtest.h>
 

@@ -1,10 +1,10 @@
-#include "service/tokens.h"
+#include "service/auth/tokens.h"
 
 #include <gtest/gtest.h>
 
 #include "catalog/scratch_folder.h"
-#include "service/make_tokens.h"
-#include "service/tokens_file.h"
+#include "service/auth/make_tokens.h"
+#include "service/auth/tokens_file.h"
 
 namespace puzzled::service {
 namespace {

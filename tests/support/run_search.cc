@@ -58,8 +58,8 @@ void AddName(std::string& names, const Graph& graph, size_t vertex) {
 }  // namespace
 
 Report Solve(const Graph& graph, const search::Options& options, Limits limits, Host* host) {
-  return Record([](search::Search& search) { Run(Plan(search), search); }, graph, options, limits,
-                host);
+  return Record([](search::Search& search) { Run(ChooseStrategy(search), search); }, graph, options,
+                limits, host);
 }
 
 Report Explore(const Graph& graph, const search::Options& options, Limits limits, Host* host) {

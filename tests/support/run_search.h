@@ -26,7 +26,7 @@ struct TracedNode {
 };
 
 struct Report {
-  search::Options options;  // As `Plan` settled them.
+  search::Options options;  // As `ChooseStrategy` settled them.
   search::Result result;
   search::Progress progress;
   uint64_t expanded = 0;
@@ -36,7 +36,7 @@ struct Report {
   std::vector<search::Policy> policies;
 };
 
-// Both pass on what `Plan` and `Run` throw.
+// Both pass on what `ChooseStrategy` and `Run` throw.
 Report Solve(const Graph& graph, const search::Options& options, Limits limits = {},
              Host* host = nullptr);
 Report Explore(const Graph& graph, const search::Options& options = {}, Limits limits = {},

@@ -1,6 +1,6 @@
 #include "compiler/lowering/builder.h"
 
-#include "compiler/lowering/unify.h"
+#include "compiler/lowering/values/unify.h"
 
 namespace puzzled::compiler {
 

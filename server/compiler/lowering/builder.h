@@ -12,9 +12,9 @@
 
 #include "compiler/ir/flow.h"
 #include "compiler/ir/module.h"
-#include "compiler/lowering/running_sum.h"
-#include "compiler/lowering/symbol.h"
-#include "language/meter.h"
+#include "compiler/lowering/values/running_sum.h"
+#include "compiler/lowering/values/symbol.h"
+#include "language/values/meter.h"
 #include "model/budget.h"
 #include "model/limits.h"
 

@@ -1,13 +1,13 @@
 // Actions, tests and heuristics.
 #include <algorithm>
 
-#include "compiler/lowering/cells.h"
-#include "compiler/lowering/comparisons.h"
-#include "compiler/lowering/constants.h"
-#include "compiler/lowering/numbers.h"
-#include "compiler/lowering/sequences.h"
 #include "compiler/lowering/translator.h"
-#include "compiler/runtime.h"
+#include "compiler/lowering/values/cells.h"
+#include "compiler/lowering/values/comparisons.h"
+#include "compiler/lowering/values/constants.h"
+#include "compiler/lowering/values/numbers.h"
+#include "compiler/lowering/values/sequences.h"
+#include "compiler/native/runtime.h"
 
 namespace puzzled::compiler {
 namespace {

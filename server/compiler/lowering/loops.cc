@@ -2,8 +2,8 @@
 #include <algorithm>
 
 #include "compiler/lowering/builder.h"
-#include "compiler/lowering/sequences.h"
-#include "compiler/lowering/unify.h"
+#include "compiler/lowering/values/sequences.h"
+#include "compiler/lowering/values/unify.h"
 
 namespace puzzled::compiler {
 namespace {

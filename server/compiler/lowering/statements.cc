@@ -1,12 +1,12 @@
 #include <algorithm>
 
-#include "compiler/lowering/cells.h"
-#include "compiler/lowering/constants.h"
-#include "compiler/lowering/numbers.h"
-#include "compiler/lowering/sequences.h"
 #include "compiler/lowering/translator.h"
-#include "compiler/lowering/unify.h"
-#include "compiler/runtime.h"
+#include "compiler/lowering/values/cells.h"
+#include "compiler/lowering/values/constants.h"
+#include "compiler/lowering/values/numbers.h"
+#include "compiler/lowering/values/sequences.h"
+#include "compiler/lowering/values/unify.h"
+#include "compiler/native/runtime.h"
 
 namespace puzzled::compiler {
 namespace {

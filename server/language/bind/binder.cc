@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "base/decode.h"
+#include "base/text.h"
 #include "language/input/arguments.h"
-#include "language/text.h"
 
 namespace puzzled::language {
 namespace {

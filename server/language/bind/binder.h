@@ -5,8 +5,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "language/diagnostics/report.h"
 #include "language/instance.h"
-#include "language/report.h"
 #include "language/run/interpreter.h"
 
 namespace puzzled::language {

@@ -7,8 +7,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "language/diagnostics/report.h"
 #include "language/program.h"
-#include "language/report.h"
 #include "language/syntax/parser.h"
 
 namespace puzzled::language {

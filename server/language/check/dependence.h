@@ -1,8 +1,8 @@
 // What, in a blind puzzle, must not depend on the state or on the world's picks.
 #pragma once
 
+#include "language/diagnostics/report.h"
 #include "language/program.h"
-#include "language/report.h"
 
 namespace puzzled::language {
 

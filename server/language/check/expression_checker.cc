@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "base/text.h"
 #include "language/check/checker.h"
-#include "language/text.h"
 #include "model/limits.h"
 
 namespace puzzled::language {

@@ -2,10 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "base/decode.h"
+#include "base/spelling.h"
+#include "base/text.h"
 #include "language/input/shape.h"
 #include "language/input/table.h"
-#include "language/meter.h"
-#include "language/text.h"
+#include "language/values/meter.h"
 
 namespace puzzled::language {
 namespace {

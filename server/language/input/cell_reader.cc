@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "language/input/arguments.h"
 #include "language/input/shape.h"
-#include "language/meter.h"
-#include "language/text.h"
-#include "language/text_methods.h"
+#include "language/values/meter.h"
+#include "language/values/text_methods.h"
 #include "model/limits.h"
 
 namespace puzzled::language {

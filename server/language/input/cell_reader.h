@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "language/layout.h"
+#include "language/bind/layout.h"
 
 namespace puzzled::language {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "language/text.h"
+#include "base/text.h"
 
 namespace puzzled::language {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "language/meter.h"
-#include "language/text.h"
-#include "language/text_methods.h"
+#include "base/text.h"
+#include "language/values/meter.h"
+#include "language/values/text_methods.h"
 
 namespace puzzled::language {
 namespace {

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "language/meter.h"
+#include "base/text.h"
 #include "language/syntax/literals.h"
-#include "language/text.h"
-#include "language/text_methods.h"
+#include "language/values/meter.h"
+#include "language/values/text_methods.h"
 #include "model/limits.h"
 
 namespace puzzled::language {

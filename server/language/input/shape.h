@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "language/value.h"
+#include "language/values/value.h"
 
 namespace puzzled::language {
 

@@ -5,13 +5,14 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "base/decode.h"
+#include "base/text.h"
 #include "language/bind/odometer.h"
+#include "language/diagnostics/report.h"
 #include "language/input/cell_reader.h"
 #include "language/input/shape.h"
-#include "language/meter.h"
-#include "language/report.h"
-#include "language/text.h"
-#include "language/text_methods.h"
+#include "language/values/meter.h"
+#include "language/values/text_methods.h"
 
 namespace puzzled::language {
 namespace {

@@ -7,9 +7,9 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "base/text.h"
 #include "language/input/headings.h"
 #include "language/input/rows.h"
-#include "language/text.h"
 
 namespace puzzled::language {
 namespace {

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "language/input/shape.h"
-#include "language/value.h"
+#include "language/values/value.h"
 
 namespace puzzled::language {
 

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "language/observations.h"
 #include "language/run/interpreter.h"
+#include "language/run/observations.h"
 
 namespace puzzled::language {
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <array>
 
-#include "language/text.h"
+#include "base/text.h"
 
 namespace puzzled::language {
 namespace {

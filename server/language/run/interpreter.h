@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "language/instance.h"
-#include "language/meter.h"
+#include "language/values/meter.h"
 
 namespace puzzled::language {
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "language/report.h"
+#include "language/diagnostics/report.h"
 #include "language/syntax/lexer.h"
 
 namespace puzzled::language {

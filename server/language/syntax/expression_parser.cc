@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "language/syntax/literals.h"
-#include "language/text.h"
 #include "model/limits.h"
 
 namespace puzzled::language {

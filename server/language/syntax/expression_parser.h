@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "language/ast.h"
+#include "language/syntax/ast.h"
 #include "language/syntax/cursor.h"
 
 namespace puzzled::language {

@@ -1,9 +1,9 @@
 // Texts and f-strings.
 #include <utility>
 
+#include "base/text.h"
 #include "language/syntax/expression_parser.h"
 #include "language/syntax/literals.h"
-#include "language/text.h"
 
 namespace puzzled::language {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "language/text.h"
+#include "base/text.h"
 #include "model/limits.h"
 
 namespace puzzled::language {

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "language/diagnostic.h"
-#include "language/report.h"
+#include "language/diagnostics/diagnostic.h"
+#include "language/diagnostics/report.h"
 #include "language/syntax/lexer.h"
 
 namespace puzzled::language {

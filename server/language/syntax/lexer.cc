@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "language/text.h"
+#include "base/text.h"
 #include "model/limits.h"
 
 namespace puzzled::language {

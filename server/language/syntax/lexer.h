@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "language/diagnostic.h"
-#include "language/report.h"
+#include "language/diagnostics/diagnostic.h"
+#include "language/diagnostics/report.h"
 
 namespace puzzled::language {
 

@@ -4,8 +4,8 @@
 
 #include <charconv>
 
-#include "language/text.h"
-#include "language/text_methods.h"
+#include "base/text.h"
+#include "language/values/text_methods.h"
 
 namespace puzzled::language {
 namespace {

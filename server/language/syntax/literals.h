@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "language/value.h"
+#include "language/values/value.h"
 
 namespace puzzled::language {
 

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "base/text.h"
 #include "language/syntax/indentation.h"
 #include "language/syntax/statement_parser.h"
-#include "language/text.h"
 
 namespace puzzled::language {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <unordered_set>
 
+#include "language/diagnostics/report.h"
 #include "language/program.h"
-#include "language/report.h"
 
 namespace puzzled::language {
 

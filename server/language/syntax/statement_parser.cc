@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "language/text.h"
+#include "base/text.h"
 
 namespace puzzled::language {
 namespace {

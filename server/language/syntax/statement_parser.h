@@ -7,7 +7,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "language/ast.h"
+#include "language/syntax/ast.h"
 #include "language/syntax/cursor.h"
 #include "language/syntax/expression_parser.h"
 

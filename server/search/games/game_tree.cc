@@ -260,7 +260,7 @@ void GameTree::Free(uint32_t line) {
 double GameTree::Shown(Score score) const {
   // A tie check's window is the least step away from a score, which a person need not see.
   if (tie_ && (score == *tie_ - 1 || score == *tie_ + 1)) score = *tie_;
-  return TracedValue(score, limit_ != kUnlimited && search_.heuristic != kNoHeuristic);
+  return TracedValue(score, limit_ != kUnlimited && search_.heuristic != nullptr);
 }
 
 Node GameTree::Describe(size_t child, Window window) const {

@@ -12,11 +12,11 @@
 #include <string_view>
 
 #include "model/memory.h"
-#include "search/current_path.h"
-#include "search/expander.h"
+#include "search/containers/current_path.h"
 #include "search/games/report.h"
 #include "search/games/score.h"
 #include "search/games/transposition_table.h"
+#include "search/loops/expander.h"
 #include "search/search.h"
 
 namespace puzzled::search::games {

@@ -79,7 +79,7 @@ Outcome SolveInPasses(Search& search, void (*walk)(GameTree&)) {
   GameResult& game = *search.result.game;
   const uint64_t limit = search.budget.limits().depth;
   if (limit == kUnlimited && !search.options.deepen && search.options.move_ordering != true) {
-    search.heuristic = kNoHeuristic;  // Nothing would read it.
+    search.heuristic = nullptr;  // Nothing would read it.
   }
   GameTree tree(search);
   Growth growth;

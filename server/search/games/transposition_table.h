@@ -5,8 +5,8 @@
 #include <limits>
 
 #include "model/memory.h"
+#include "search/containers/state_table.h"
 #include "search/games/score.h"
-#include "search/state_table.h"
 
 namespace puzzled::search::games {
 

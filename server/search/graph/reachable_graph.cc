@@ -5,7 +5,7 @@
 #include <optional>
 #include <utility>
 
-#include "search/graph/catch_limit.h"
+#include "search/catch_limit.h"
 
 namespace puzzled::search {
 namespace {

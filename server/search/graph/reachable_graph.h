@@ -11,8 +11,8 @@
 #include "model/budget.h"
 #include "model/memory.h"
 #include "model/model.h"
+#include "search/containers/state_table.h"
 #include "search/events.h"
-#include "search/state_table.h"
 
 namespace puzzled::search {
 

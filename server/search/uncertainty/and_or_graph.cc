@@ -29,8 +29,8 @@ double AndOrGraph::Value(const Action& action) {
 StateId AndOrGraph::AddRoot(States state) {
   Model& model = search_->model;
   const Status status = model.TestOne(state);
-  const bool estimates = status == Status::kOpen && search_->heuristic != kNoHeuristic;
-  return Reach(state, status, estimates ? model.EstimateOne(search_->heuristic, state) : 0,
+  const bool estimates = status == Status::kOpen && search_->heuristic != nullptr;
+  return Reach(state, status, estimates ? search_->Estimate(state) : 0,
                {.trace_id = ++search_->last_id, .parent = kNoState});
 }
 
@@ -83,7 +83,9 @@ void AndOrGraph::Expand(StateId id) {
     search_->Emit(node);
   }
 
-  const Extras extras{.status = true, .heuristic = search_->heuristic};
+  const Extras extras{
+      .status = true,
+      .heuristic = search_->heuristic ? search_->heuristic->properties().in_rules : kNoHeuristic};
   if (beliefs_ != nullptr) {
     beliefs_->ExpandDistinct(state(id), extras, successors_);
     if (!counting_) counting_.emplace(beliefs_->space().transitions(), budget());
@@ -134,7 +136,7 @@ void AndOrGraph::AddAction(StateId from, size_t begin, size_t end) {
                 .move = successors_.move(begin),
                 .from = from};
   for (size_t i = begin; i < end; ++i) {
-    const double estimate = search_->heuristic == kNoHeuristic ? 0 : successors_.estimate(i);
+    const double estimate = search_->heuristic == nullptr ? 0 : successors_.estimate(i);
     const Origin origin = follow(i);
     const StateId to = Reach(successors_.state(i), successors_.status(i), estimate, origin);
     arcs_.push_back({successors_.cost(i), to, origin.observation});

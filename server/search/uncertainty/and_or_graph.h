@@ -7,8 +7,8 @@
 #include <span>
 
 #include "model/memory.h"
+#include "search/containers/state_table.h"
 #include "search/search.h"
-#include "search/state_table.h"
 #include "search/uncertainty/belief_model.h"
 #include "search/uncertainty/counting_bound.h"
 

@@ -7,7 +7,7 @@
 #include <functional>
 
 #include "model/memory.h"
-#include "search/state_table.h"
+#include "search/containers/state_table.h"
 
 namespace puzzled::search {
 

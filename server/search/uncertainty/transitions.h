@@ -10,7 +10,7 @@
 #include <span>
 
 #include "model/model.h"
-#include "search/state_table.h"
+#include "search/containers/state_table.h"
 #include "search/uncertainty/sequence_table.h"
 
 namespace puzzled::search {

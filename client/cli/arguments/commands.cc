@@ -1,0 +1,203 @@
+// Which commands there are, and which options each takes.
+#include <memory>
+
+#include "cli/arguments/command_line.h"
+#include "cli/arguments/options.h"
+#include "cli/files.h"
+#include "cli/output/terminal.h"
+
+namespace puzzled::cli {
+namespace {
+
+Lines Suggest(const Arguments& arguments, const std::string& option) {
+  Lines names;
+  if (option == "--solutions") return {"all", "count", "goals"};
+  if (option == "--strategy") {
+    const auto listing = Server(arguments.server).ListStrategies();
+    for (const v1::Strategy& strategy : listing.strategies()) names.push_back(strategy.name());
+  } else if (option == "PUZZLE" || option == "NAME") {
+    const auto listing = Server(arguments.server).ListPuzzles();
+    for (const v1::Puzzle& puzzle : listing.puzzles()) names.push_back(puzzle.name());
+  }
+  return names;
+}
+
+class CommandTable {
+ public:
+  std::vector<Command> Build() {
+    AddSearches();
+    AddGrading();
+    AddCatalog();
+    Option shell = TextOption("SHELL", "SHELL", "The shell", arguments_.name);
+    shell.choices = {"bash", "zsh", "fish"};
+    Add("completion", "Print a script that completes these commands",
+        {"bash > ~/.local/share/bash-completion/completions/puzzle"},
+        [](const Arguments& arguments) {
+          Write(CompletionScript(arguments.name));
+          return ExitCode::kGood;
+        },
+        {{shell}});
+    return std::move(commands_);
+  }
+
+ private:
+  void Add(std::string name, std::string summary, Lines examples, ExitCode (*run)(const Arguments&),
+           const std::vector<Options>& groups) {
+    Command& command =
+        commands_.emplace_back(Command{std::move(name), std::move(summary), std::move(examples)});
+    for (const Options& group : groups) {
+      command.options.insert(command.options.end(), group.begin(), group.end());
+    }
+    command.run = [run, arguments = shared_] { return run(*arguments); };
+    command.suggest = [arguments = shared_](const std::string& option) {
+      return Suggest(*arguments, option);
+    };
+  }
+
+  void AddSearches() {
+    const Option starts =
+        TextOption("--starts", "FILE", "Solve from each line's start, one CSV row each",
+                   arguments_.starts_file);
+    Add("solve", "Search for a solution, a policy or a game's value",
+        {"missionaries --param people=5 --param seats=3", "romania --strategy astar --trace",
+         "tiles --start '7 2 4 / 5 0 6 / 8 3 1' --solutions count",
+         "tiles --starts starts.txt > results.csv",
+         "submissions/ --timeout 10s    # a row for each .puzzle file in the folder"},
+        [](const Arguments& arguments) {
+          const bool folder = arguments.puzzle.find_first_of("/.") != std::string::npos &&
+                              IsFolder(arguments.puzzle);
+          return folder || !arguments.starts_file.empty() ? SolveBatch(arguments)
+                                                          : Solve(arguments);
+        },
+        {puzzle_,
+         {goal_},
+         SolutionOptions(arguments_),
+         {starts, json_, whole_},
+         pictures_,
+         trace_,
+         strategy_,
+         limits_,
+         {threads_},
+         server_});
+    Add("explore", "Count the reachable states",
+        {"missionaries", "pancakes --param n=10 --threads 2"}, Explore,
+        {puzzle_, {json_, whole_}, trace_, limits_, {threads_}, server_});
+    Add("compare", "Run strategies and heuristics side by side",
+        {"romania", "tiles --strategy astar,idastar --csv"}, Compare,
+        {puzzle_,
+         {goal_,
+          ListOption("--strategy", "NAMES", "Only these, with commas between",
+                     arguments_.strategies),
+          ListOption("--heuristic", "NAMES", "Only these, with commas between",
+                     arguments_.heuristics),
+          Flag("--csv", "Write CSV", arguments_.csv), json_},
+         strategy_,
+         limits_,
+         {threads_},
+         server_});
+  }
+
+  void AddGrading() {
+    v1::StrategyOptions& strategy = *arguments_.request.mutable_strategy();
+    Add("verify", "Replay a plan, and say whether it wins and is a cheapest one",
+        {"missionaries --plan plan.txt", "romania --plan submissions/ > marks.csv"},
+        [](const Arguments& arguments) {
+          return IsFolder(arguments.plan) ? VerifyBatch(arguments) : Verify(arguments);
+        },
+        {puzzle_,
+         {goal_,
+          TextOption("--plan", "FILE|-|FOLDER", "The plan; a folder gives a CSV row for each file",
+                     arguments_.plan),
+          Flag("--skip-cheapest", "Do not search for a cheaper plan", arguments_.skip_cheapest),
+          json_},
+         pictures_,
+         limits_,
+         server_});
+    Add("audit", "Check solvability, heuristics and 'reversible'",
+        {"tiles", "inconsistent --max-nodes 100000"}, Audit,
+        {puzzle_,
+         {goal_, FieldOption("--heuristic", "NAME", "Check only this one", strategy), json_},
+         pictures_,
+         limits_,
+         server_});
+    Add("moves", "List a state's actions, and why some are illegal or lose",
+        {"missionaries --after 'cross(0, 2)'", "nim --rate"}, Moves,
+        {puzzle_,
+         {goal_,
+          ListOption("--after", "ACTION", "Make this move first; may be repeated",
+                     arguments_.history),
+          Flag("--rate", "Search for what each move is worth", arguments_.rate), json_, whole_},
+         limits_,
+         server_});
+    Option side = TextOption("--as", "PLAYER", "Your side in a game, by default the one to move",
+                             arguments_.side);
+    side.choices = {"0", "1", "both"};
+    Add("play", "Make the moves yourself, with hints; in a game, against the server",
+        {"missionaries", "tic-tac-toe --as 1"}, Play,
+        {puzzle_,
+         {goal_, side, FieldOption("--seed", "N", "Decides the world's picks", strategy)},
+         limits_,
+         server_});
+  }
+
+  void AddCatalog() {
+    v1::PuzzleSpec& puzzle = *arguments_.request.mutable_puzzle();
+    const Option name = TextOption("NAME", "NAME", "The name in the catalog", arguments_.name);
+    const Option etag = TextOption(
+        "--etag", "ETAG", "Only if the stored puzzle still has this etag", arguments_.etag);
+    Options file = puzzle_;
+    file.front() = {"FILE", "FILE", "A .puzzle file",
+                    [&puzzle, other = puzzle_.front().set](const std::string& path) {
+                      IsFile(path) ? LoadPuzzleFile(path, puzzle) : other(path);
+                    }};
+    Add("new", "Write a commented puzzle to start from", {"jugs"}, New,
+        {{TextOption("TITLE", "NAME", "Makes the file TITLE.puzzle", arguments_.name)}});
+    Add("check", "Find a file's faults without searching it", {"jugs.puzzle"}, Check,
+        {file, {goal_, json_}, server_});
+    Add("show", "Print a puzzle's description, start and source",
+        {"missionaries", "hanoi --source > mine.puzzle"}, Show,
+        {puzzle_,
+         {Flag("--source", "Print only the source", arguments_.source_only), json_},
+         server_});
+    Add("list", "List the catalog", {""}, List, {{json_}, server_});
+    Add("strategies", "Say what each strategy needs and guarantees", {""}, Strategies,
+        {{json_}, server_});
+    Add("put", "Store a puzzle in the catalog",
+        {"jugs jugs.puzzle", "ada/jugs jugs.puzzle --server lab.example"}, Put,
+        {{name,
+          {"FILE", "FILE", "A .puzzle file",
+           [&puzzle](const std::string& path) { LoadPuzzleFile(path, puzzle); }},
+          etag,
+          Flag("--create", "Only if the name is free", arguments_.create_only),
+          json_},
+         server_});
+    Add("delete", "Remove a stored puzzle", {"jugs"}, Delete, {{name, etag, json_}, server_});
+  }
+
+  // The options write into the arguments, which the commands keep alive.
+  std::shared_ptr<Arguments> shared_ = std::make_shared<Arguments>();
+  Arguments& arguments_ = *shared_;
+  std::vector<Command> commands_;
+
+  Options puzzle_ = PuzzleOptions(arguments_);
+  Options strategy_ = StrategyOptions(arguments_);
+  Options trace_ = TraceOptions(arguments_);
+  Options limits_ = LimitOptions(arguments_);
+  Options server_ = ServerOptions(arguments_);
+  Options pictures_ = {{"--pictures", "", "Ask for pictures even with --json",
+                        [&to = arguments_](const std::string&) { to.pictures = true; }},
+                       {"--no-pictures", "", "Show states as values",
+                        [&to = arguments_](const std::string&) { to.pictures = false; }}};
+  Option goal_ =
+      FieldOption("--goal", "TEXT", "Win here instead; written like --start", arguments_.request);
+  Option threads_ =
+      FieldOption("--threads", "N", "The most threads for one search", arguments_.request);
+  Option json_ = Flag("--json", "Write lines of JSON", arguments_.json);
+  Option whole_ = Flag("--full", "Print long solutions and lists whole", arguments_.whole);
+};
+
+}  // namespace
+
+std::vector<Command> Commands() { return CommandTable().Build(); }
+
+}  // namespace puzzled::cli

@@ -1,0 +1,200 @@
+// The commands that look at puzzles, and keep them, without searching.
+#include <fmt/format.h>
+
+#include "cli/arguments/arguments.h"
+#include "cli/built_in.h"
+#include "cli/files.h"
+#include "cli/output/describe.h"
+#include "cli/output/terminal.h"
+
+namespace puzzled::cli {
+namespace {
+
+std::string TaskText(v1::Task task) {
+  switch (task) {
+    case v1::TASK_PATH:
+      return "a puzzle";
+    case v1::TASK_BLIND_PATH:
+      return "a blind puzzle";
+    case v1::TASK_POLICY:
+      return "a puzzle with chance";
+    case v1::TASK_BRANCHING_PLAN:
+      return "a blind puzzle with observations";
+    default:
+      return "a game";
+  }
+}
+
+void PrintDescription(const v1::Puzzle& puzzle) {
+  Print(Styled(Style::kBold, Printable(puzzle.title())) + ", " + TaskText(puzzle.task()));
+  if (!puzzle.description().empty()) Print(PrintableLines(Trim(puzzle.description())));
+  Rows rows;
+  const auto add = [&](std::string heading, const Lines& lines) {
+    for (const std::string& line : lines) {
+      if (!line.empty() || heading.empty()) rows.push_back({std::exchange(heading, ""), line});
+    }
+  };
+  Lines params;
+  for (const v1::Param& param : puzzle.params()) {
+    constexpr size_t kMaxValueBytes = 60;
+    const bool long_value = param.truncated() || param.value().size() > kMaxValueBytes;
+    params.push_back(
+        Printable(fmt::format("{}={}{}{}", param.name(), long_value ? "..." : param.value(),
+                              param.domain().empty() ? "" : "  in " + param.domain(),
+                              param.comment().empty() ? "" : "  # " + param.comment())));
+  }
+  add("Parameters", params);
+  add("Actions", {Listed(puzzle.actions())});
+  add("Heuristics", {Listed(puzzle.heuristics())});
+  add("Strategies", {Listed(puzzle.strategies())});
+  add("Etag", {puzzle.built_in() ? "" : Printable(puzzle.etag())});
+  add("Start", DrawPosition(puzzle.start(), StateWriter(puzzle.variables())));
+  Print();
+  for (const std::string& line : Columns(rows)) Print(line);
+}
+
+Server ServerThatStores(const Arguments& arguments) {
+  if (arguments.server.address.empty()) MakeFolder(UserPuzzleFolder());
+  return Server(arguments.server);
+}
+
+const std::string& CatalogName(const Arguments& arguments) {
+  if (!IsUtf8(arguments.name + arguments.etag)) throw BadInput("the name is not UTF-8 text");
+  return arguments.name;
+}
+
+}  // namespace
+
+v1::Puzzle DescribePuzzle(Server& server, const Arguments& arguments) {
+  const v1::CheckPuzzleResponse checked =
+      server.CheckPuzzle(arguments.Make<v1::CheckPuzzleRequest>());
+  if (!checked.ok()) throw FaultsOf(checked.diagnostics());
+  return checked.puzzle();
+}
+
+ExitCode Check(const Arguments& arguments) {
+  Server server(arguments.server);
+  if (arguments.json) {
+    const auto checked = server.CheckPuzzle(arguments.Make<v1::CheckPuzzleRequest>());
+    Print(Json(checked));
+    return checked.ok() ? ExitCode::kGood : ExitCode::kBadInput;
+  }
+  const v1::Puzzle puzzle = DescribePuzzle(server, arguments);
+  Print(fmt::format("{} {}, {} with {} and {}", Styled(Style::kGood, "OK:"),
+                    Printable(puzzle.title()), TaskText(puzzle.task()),
+                    Counted(puzzle.variables_size(), "variable"),
+                    Counted(puzzle.actions_size(), "action")));
+  return ExitCode::kGood;
+}
+
+ExitCode Show(const Arguments& arguments) {
+  Server server(arguments.server);
+  const v1::PuzzleSpec& spec = arguments.request.puzzle();
+  v1::GetPuzzleResponse stored;
+  if (spec.has_name()) {
+    stored = server.GetPuzzle(spec.name());
+  } else if (arguments.puzzle != "-") {
+    stored.mutable_puzzle()->set_source(ReadText(arguments.puzzle));
+  }
+  const std::string source = stored.puzzle().source();
+  if (arguments.source_only) {
+    // A copy in a file must be the same puzzle, control codes and all.
+    Write(OutputIsTerminal() ? PrintableLines(source) : source);
+    return ExitCode::kGood;
+  }
+  v1::Puzzle puzzle = DescribePuzzle(server, arguments);
+  puzzle.set_source(source);
+  puzzle.set_etag(stored.puzzle().etag());
+  puzzle.set_built_in(stored.puzzle().built_in());
+  if (arguments.json) {
+    *stored.mutable_puzzle() = puzzle;
+    Print(Json(stored));
+    return ExitCode::kGood;
+  }
+  PrintDescription(puzzle);
+  if (spec.has_name()) Print("\n" + PrintableLines(Trim(source)));
+  return ExitCode::kGood;
+}
+
+ExitCode List(const Arguments& arguments) {
+  const v1::ListPuzzlesResponse listing = Server(arguments.server).ListPuzzles();
+  if (arguments.json) {
+    Print(Json(listing));
+    return ExitCode::kGood;
+  }
+  size_t width = 0;
+  for (const v1::Puzzle& puzzle : listing.puzzles())
+    width = std::max(width, Width(Printable(puzzle.name())));
+  std::string_view gap;
+  for (const auto& [kind, heading] : {std::pair{v1::PUZZLE_KIND_PUZZLE, "Puzzles"},
+                                      {v1::PUZZLE_KIND_BLIND, "Blind puzzles"},
+                                      {v1::PUZZLE_KIND_GAME, "Games"},
+                                      {v1::PUZZLE_KIND_UNSPECIFIED, "Broken files"}}) {
+    bool first = true;
+    for (const v1::Puzzle& puzzle : listing.puzzles()) {
+      const bool broken = !puzzle.error().empty();
+      if ((broken ? v1::PUZZLE_KIND_UNSPECIFIED : puzzle.kind()) != kind) continue;
+      if (std::exchange(first, false))
+        Print(std::string(std::exchange(gap, "\n")) + Styled(Style::kBold, heading));
+      Print(fmt::format("  {}  {}", PadRight(Printable(puzzle.name()), width),
+                        Printable(broken ? SplitLines(puzzle.error()).front() : puzzle.title())));
+    }
+  }
+  return ExitCode::kGood;
+}
+
+ExitCode Strategies(const Arguments& arguments) {
+  const v1::ListStrategiesResponse listing = Server(arguments.server).ListStrategies();
+  if (arguments.json) {
+    Print(Json(listing));
+    return ExitCode::kGood;
+  }
+  for (const v1::Strategy& strategy : listing.strategies()) {
+    Print(Styled(Style::kBold, Printable(strategy.name())) + ": " + Printable(strategy.summary()));
+    Print("    Needs:       " + Printable(strategy.needs()));
+    Print("    Guarantees:  " + Printable(strategy.guarantees()));
+    Lines options;
+    for (const std::string& field : strategy.options())
+      options.push_back("--" + Replaced(Printable(field), "_", "-"));
+    if (!options.empty()) Print("    Options:     " + Join(options, ", "));
+  }
+  return ExitCode::kGood;
+}
+
+ExitCode Put(const Arguments& arguments) {
+  v1::PutPuzzleRequest request;
+  request.set_name(CatalogName(arguments));
+  request.set_source_file(arguments.request.puzzle().source_file());
+  request.set_etag(arguments.etag);
+  request.set_create_only(arguments.create_only);
+  const v1::PutPuzzleResponse stored = ServerThatStores(arguments).PutPuzzle(request);
+  Print(arguments.json ? Json(stored)
+                       : Printable(fmt::format("Stored {} (etag {})", stored.puzzle().name(),
+                                               stored.puzzle().etag())));
+  return ExitCode::kGood;
+}
+
+ExitCode Delete(const Arguments& arguments) {
+  v1::DeletePuzzleRequest request;
+  request.set_name(CatalogName(arguments));
+  request.set_etag(arguments.etag);
+  const v1::DeletePuzzleResponse deleted = ServerThatStores(arguments).DeletePuzzle(request);
+  Print(arguments.json ? Json(deleted) : "Deleted " + Printable(arguments.name));
+  return ExitCode::kGood;
+}
+
+ExitCode New(const Arguments& arguments) {
+  constexpr std::string_view kExtension = ".puzzle";
+  std::string stem = arguments.name;
+  if (stem.ends_with(kExtension)) stem.resize(stem.size() - kExtension.size());
+  const std::string title = Printable(stem.substr(stem.rfind('/') + 1));
+  if (title.empty()) throw BadInput("give a name for the puzzle, as in 'puzzle new jugs'");
+  const std::string path = stem + std::string(kExtension);
+  OutputFile file(path, OutputFile::Existing::kRefuse);
+  file.Write(Replaced(kTemplate, "TITLE", Replaced(Replaced(title, "\\", "\\\\"), "\"", "\\\"")));
+  file.Close();
+  Print(Printable(fmt::format("Wrote {0}. Edit it, or try it as it is: puzzle solve {0}", path)));
+  return ExitCode::kGood;
+}
+
+}  // namespace puzzled::cli

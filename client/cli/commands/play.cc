@@ -1,0 +1,270 @@
+// `puzzle play`. The server is asked afresh about each position, given the moves that led to it.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iostream>
+#include <random>
+
+#include "cli/arguments/arguments.h"
+#include "cli/output/describe.h"
+#include "cli/output/terminal.h"
+
+namespace puzzled::cli {
+namespace {
+
+constexpr int kThinkingSeconds = 2;
+constexpr size_t kListedMoves = 24;
+
+constexpr char kPlayHelp[] =
+    R"(Type a move, as in cross(1, 1), or only its arguments, as in 1 1. Or:
+  moves      every move, and where it leads
+  why MOVE   why a move is illegal, or what it would do
+  hint       a best move
+  undo       take your last move back
+  restart, help, quit)";
+
+// "Cross(1, 1)" is "cross 1 1".
+std::string Words(std::string_view text) {
+  std::string words;
+  for (const char letter : text) {
+    const bool separator = std::string_view(" \t()[],'\"").find(letter) != std::string_view::npos;
+    if (!separator) words += letter;
+    if (separator && !words.empty() && words.back() != ' ') words += ' ';
+  }
+  return Lowercase(Trim(words));
+}
+
+class Referee {
+ public:
+  explicit Referee(const Arguments& arguments)
+      : arguments_(arguments),
+        server_(arguments.server),
+        request_(arguments.Make<v1::ListMovesRequest>()),
+        random_(arguments.request.strategy().seed() != 0 ? arguments.request.strategy().seed()
+                                                         : std::random_device()()) {
+    if (!request_.limits().has_timeout())
+      request_.mutable_limits()->mutable_timeout()->set_seconds(kThinkingSeconds);
+  }
+
+  void Run() {
+    const v1::Puzzle puzzle = DescribePuzzle(server_, arguments_);
+    Print(Styled(Style::kBold, Printable(puzzle.title())));
+    if (!puzzle.description().empty()) Print(PrintableLines(Trim(puzzle.description())));
+    Print("Type a move, or moves, why MOVE, hint, undo, restart, help or quit.");
+    here_ = Ask(false);
+    if (here_.start_count() > 1) request_.set_start_index(random_() % here_.start_count());
+    if (here_.position().has_turn() && arguments_.side != "both") {
+      opponent_ = 1 - (arguments_.side.empty()  ? here_.position().turn()
+                       : arguments_.side == "1" ? 1
+                                                : 0);
+    }
+    Arrive();
+    for (std::string line; !Finished() && Read(line) && Obey(std::string(Trim(line)));) {
+    }
+  }
+
+ private:
+  v1::ListMovesResponse Ask(bool rate) {
+    request_.set_rate(rate);
+    v1::ListMovesResponse moves = server_.ListMoves(request_);
+    if (moves.outcome() == v1::OUTCOME_RULE_ERROR) throw BadInput(moves.message());
+    if (!rate && moves.outcome() != v1::OUTCOME_SOLVED) {
+      throw Failure(ExitCode::kStopped, StopText(moves.outcome(), request_.limits()));
+    }
+    return moves;
+  }
+
+  Lines LegalMoves() const {
+    Lines labels;
+    for (const v1::Move& move : here_.moves()) {
+      if (move.legal()) labels.push_back(move.action());
+    }
+    return labels;
+  }
+
+  bool Open() const { return StatusText(here_.position()).empty(); }
+  // A lost puzzle goes on, since a move can be taken back.
+  bool Finished() const { return !Open() && here_.position().status() != v1::STATE_STATUS_LOSE; }
+
+  static bool Read(std::string& line) {
+    Write("> ");
+    Flush();
+    const bool read = static_cast<bool>(std::getline(std::cin, line));
+    if (!read || !InputIsTerminal()) Print(read ? Printable(Trim(line)) : "");
+    return read;
+  }
+
+  // Shows the position that the history leads to, and lets the opponent answer.
+  void Arrive() {
+    while (true) {
+      here_ = Ask(false);
+      Print();
+      for (const std::string& line : DrawPosition(here_.position(), StateWriter(here_.variables())))
+        Print("  " + line);
+      if (!Open() || here_.position().turn() != opponent_ || LegalMoves().empty()) break;
+      const std::string action = Advise().value_or(Advice{LegalMoves().front()}).action;
+      Print(fmt::format("Player {} plays {}", *opponent_, Printable(action)));
+      request_.add_history()->set_action(action);
+    }
+    const v1::Position& position = here_.position();
+    Lines legal = LegalMoves();
+    if (position.status() == v1::STATE_STATUS_WIN) {
+      Print(Styled(Style::kGood,
+                   fmt::format("Solved in {}, at a cost of {}.",
+                               Counted(request_.history_size(), "move"), Number(here_.cost()))));
+    } else if (Finished()) {
+      Print(Styled(Style::kBold, "Game over, " + StatusText(position)));
+    } else if (!Open() || legal.empty()) {
+      Print(Styled(Style::kBad, Open() ? "No move is legal" : "That " + StatusText(position)) +
+            ". Type undo.");
+    } else {
+      if (legal.size() > kListedMoves) {
+        legal.resize(kListedMoves);
+        legal.emplace_back("...");
+      }
+      Print(
+          (position.has_turn() ? fmt::format("Player {} may play: ", position.turn()) : "Moves: ") +
+          Printable(Join(legal, ", ")));
+    }
+  }
+
+  struct Advice {
+    std::string action;
+    bool proved = false;
+  };
+
+  // A best move where the time allows a proof, else a search's best guess.
+  std::optional<Advice> Advise() {
+    ShowStatus("Thinking");
+    const v1::ListMovesResponse rated = Ask(true);
+    const bool game = rated.position().has_turn();
+    for (const v1::Move& move : rated.moves()) {
+      if (move.rating().best() && (game || move.rating().value() == v1::GAME_VALUE_WIN))
+        return Advice{move.action(), true};
+    }
+    if (rated.outcome() == v1::OUTCOME_SOLVED) return Advice{"", true};
+    if (rated.position().has_possible()) return std::nullopt;
+
+    v1::SolveRequest search = arguments_.request;
+    search.clear_start();
+    *search.mutable_start_state() = rated.position().state();
+    *search.mutable_limits() = request_.limits();
+    search.mutable_trace()->set_level(v1::TRACE_LEVEL_OFF);
+    if (game) {
+      search.mutable_strategy()->set_name("alphabeta");
+      search.mutable_strategy()->set_deepen(true);
+      search.mutable_strategy()->set_transpositions(true);
+      search.mutable_strategy()->set_move_ordering(true);
+    }
+    std::optional<Advice> advice;
+    server_.Solve(search, [&](const v1::SolveResponse& response) {
+      if (!advice && !response.solution().steps().empty())
+        advice = {response.solution().steps(0).action()};
+      if (!response.result().game().best().empty()) advice = {response.result().game().best(0)};
+    });
+    return advice;
+  }
+
+  void Hint() {
+    const std::optional<Advice> advice = Open() ? Advise() : Advice{"", true};
+    if (!advice) return Print("No hint was found in time; --timeout gives the search longer.");
+    if (advice->action.empty()) return Print("There is no solution from here. Type undo.");
+    Print(fmt::format("Hint: {}{}", Printable(advice->action),
+                      advice->proved ? "" : " (not proved best)"));
+  }
+
+  // The one move that a text names: exactly, else by its words, else by its arguments alone.
+  const v1::Move* Find(const std::string& text) const {
+    const std::string words = Words(text);
+    std::array<std::vector<const v1::Move*>, 3> matches;
+    for (const v1::Move& move : here_.moves()) {
+      const std::string& label = move.action();
+      if (label == text) matches[0].push_back(&move);
+      if (Words(label) == words) matches[1].push_back(&move);
+      if (!words.empty() && Words(label.substr(std::min(label.find('('), label.size()))) == words)
+        matches[2].push_back(&move);
+    }
+    for (const auto& found : matches) {
+      if (found.size() == 1) return found[0];
+      if (found.empty()) continue;
+      Print(Printable(
+          fmt::format("That could be {} or {}.", found[0]->action(), found[1]->action())));
+      return nullptr;
+    }
+    Print(Printable(
+        fmt::format("There is no move '{}' here{}", text, DidYouMean(text, LegalMoves()))));
+    return nullptr;
+  }
+
+  void Explain(const v1::Move& move) const {
+    v1::ListMovesResponse one;
+    *one.mutable_variables() = here_.variables();
+    *one.add_moves() = move;
+    PrintMoves(one, false);
+  }
+
+  void Make(const v1::Move& move) {
+    if (!move.legal()) return Explain(move);
+    const size_t outcome = random_() % std::max(1, move.successors_size());
+    if (!move.successors().empty()) {
+      const v1::Successor& next = move.successors(static_cast<int>(outcome));
+      if (!next.picks().empty()) Print("The world picks " + Printable(next.picks()));
+      if (!next.observation().empty()) Print("You observe: " + Printable(next.observation()));
+    }
+    own_moves_.push_back(request_.history_size());
+    v1::PlayedMove& played = *request_.add_history();
+    played.set_action(move.action());
+    played.set_successor(outcome);
+    Arrive();
+  }
+
+  void TakeBack(size_t count) {
+    if (own_moves_.empty()) return Print("There is nothing to take back.");
+    const int length = own_moves_[own_moves_.size() - count];
+    own_moves_.resize(own_moves_.size() - count);
+    request_.mutable_history()->DeleteSubrange(length, request_.history_size() - length);
+    Arrive();
+  }
+
+  // Returns whether to go on. A puzzle's own action named `undo` comes before the command.
+  bool Obey(const std::string& line) {
+    const bool action = std::any_of(here_.moves().begin(), here_.moves().end(),
+                                    [&](const v1::Move& move) { return move.action() == line; });
+    const std::string command = action ? "" : Lowercase(line.substr(0, line.find(' ')));
+    const std::string rest(Trim(std::string_view(line).substr(command.size())));
+    if (command == "quit" || command == "exit") return false;
+    if (command == "help" || command == "?") {
+      Print(kPlayHelp);
+    } else if (command == "moves" || (command == "why" && rest.empty())) {
+      PrintMoves(here_, false);
+    } else if (command == "why") {
+      if (const v1::Move* move = Find(rest)) Explain(*move);
+    } else if (command == "hint") {
+      Hint();
+    } else if (command == "undo" || command == "restart") {
+      TakeBack(command == "undo" ? 1 : own_moves_.size());
+    } else if (!Open()) {
+      Print("The puzzle is lost. Type undo.");
+    } else if (const v1::Move* move = line.empty() ? nullptr : Find(line)) {
+      Make(*move);
+    }
+    return true;
+  }
+
+  const Arguments& arguments_;
+  Server server_;
+  v1::ListMovesRequest request_;
+  v1::ListMovesResponse here_;
+  std::mt19937_64 random_;
+  std::optional<uint32_t> opponent_;
+  std::vector<int> own_moves_;  // Their places in the history.
+};
+
+}  // namespace
+
+ExitCode Play(const Arguments& arguments) {
+  Referee(arguments).Run();
+  return ExitCode::kGood;
+}
+
+}  // namespace puzzled::cli

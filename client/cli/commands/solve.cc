@@ -1,0 +1,277 @@
+// `puzzle solve` and `puzzle explore`: one stream, printed as it comes.
+#include <fmt/format.h>
+
+#include <optional>
+
+#include "cli/arguments/arguments.h"
+#include "cli/output/solution.h"
+#include "cli/output/terminal.h"
+#include "cli/output/trace.h"
+
+namespace puzzled::cli {
+namespace {
+
+constexpr int kShortLayers = 40;
+
+void PrintLayers(const v1::Result& result, bool whole) {
+  const int count = result.layers_size();
+  Rows rows = {{"Depth", "States"}};
+  for (int depth = 0; depth < count; ++depth) {
+    if (!whole && count > kShortLayers && depth == kShortLayers / 4) {
+      rows.push_back({"...", ""});
+      depth = count - kShortLayers / 4;
+    }
+    rows.push_back({std::to_string(depth), Grouped(result.layers(depth))});
+  }
+  if (result.layers_truncated()) rows.push_back({"...", ""});
+  for (const std::string& line : Columns(rows, "rr")) Print(line);
+}
+
+class SearchView {
+ public:
+  explicit SearchView(const Arguments& arguments)
+      : arguments_(arguments),
+        readable_(!arguments.json && arguments.dot_file != "-" && arguments.posthoc_file != "-"),
+        keeps_trace_(arguments.frontier || !arguments.dot_file.empty() ||
+                     !arguments.posthoc_file.empty()) {
+    const int outputs = (arguments.json ? 1 : 0) + (arguments.dot_file == "-" ? 1 : 0) +
+                        (arguments.posthoc_file == "-" ? 1 : 0);
+    if (outputs + (arguments.frontier ? 1 : 0) > 1) {
+      throw BadInput("only one of --json, --frontier, --dot - and --posthoc - can have the output");
+    }
+  }
+
+  v1::TraceOptions TraceRequest() const {
+    v1::TraceOptions trace = arguments_.request.trace();
+    trace.set_level(keeps_trace_ ? v1::TRACE_LEVEL_FULL : arguments_.trace);
+    trace.set_pictures(arguments_.json && arguments_.WantsPictures());
+    return trace;
+  }
+
+  ExitCode Watch(const std::function<void(const Server::Listener&)>& search) {
+    try {
+      search([&](const v1::SolveResponse& response) { Add(response); });
+    } catch (const Failure& failure) {
+      if (failure.code() == ExitCode::kInterrupted) {
+        Note(progress_ ? "Interrupted after " + Counts(*progress_)
+                       : "Interrupted before any counts came");
+      }
+      throw;
+    }
+    return CodeOf(outcome_);
+  }
+
+ private:
+  void Add(const v1::SolveResponse& response) {
+    if (arguments_.json && (!response.has_nodes() || arguments_.trace != v1::TRACE_LEVEL_OFF)) {
+      Print(Json(response));
+    }
+    if (response.has_started()) Begin(response.started());
+    const auto& nodes = response.nodes().items();
+    if (keeps_trace_) trace_.insert(trace_.end(), nodes.begin(), nodes.end());
+    if (trace_printer_) trace_printer_->Add(response.nodes());
+    if (response.has_solution()) AddSolution(response.solution());
+    if (response.has_result()) End(response.result());
+    Flush();
+    if (response.has_progress()) ShowProgress(response.progress().stats());
+  }
+
+  void Begin(const v1::Started& started) {
+    started_ = started;
+    states_ = StateWriter(started.variables());
+    // Beside a policy, all else is a comment, so that `puzzle verify` can read the whole output.
+    if (started.task() == v1::TASK_POLICY || started.task() == v1::TASK_BRANCHING_PLAN) {
+      if (started.strategy() != "explore") margin_ = "# ";
+    }
+    if (!arguments_.dot_file.empty()) dot_.emplace(arguments_.dot_file);
+    if (!arguments_.posthoc_file.empty()) posthoc_.emplace(arguments_.posthoc_file);
+    if (!readable_) return;
+    Print(margin_ + Styled(Style::kBold, Printable(started.title())));
+    if (arguments_.trace != v1::TRACE_LEVEL_OFF) {
+      trace_printer_.emplace(started_, arguments_.trace == v1::TRACE_LEVEL_FULL);
+    }
+  }
+
+  void ShowProgress(const v1::Stats& stats) {
+    progress_ = stats;
+    if (started_.strategy().empty()) return ShowStatus("Waiting for the server");
+    ShowStatus(fmt::format("{}: depth {}, {}", Printable(started_.strategy()), stats.depth(),
+                           Counts(stats)));
+  }
+
+  // The table of frontiers needs the whole trace, so what follows it waits for the result.
+  void AddSolution(const v1::Solution& piece) {
+    if (piece.has_policy()) {
+      policy_.MergeFrom(piece.policy());
+    } else if (arguments_.frontier) {
+      held_.push_back(piece);
+    } else if (readable_) {
+      PrintPath(piece);
+    }
+  }
+
+  void PrintPath(const v1::Solution& piece) {
+    if (!path_) {
+      const v1::SolutionOptions& wanted = arguments_.request.solutions();
+      const bool several = wanted.limit() > 1 || wanted.mode() == v1::SOLUTION_MODE_ALL ||
+                           wanted.mode() == v1::SOLUTION_MODE_GOALS;
+      if ((trace_printer_ && !arguments_.frontier) || paths_ > 0) Print();
+      ++paths_;
+      if (several) Print(fmt::format("Solution {}, cost {}:", paths_, Number(piece.cost())));
+      if (started_.task() == v1::TASK_GAME) Print("Principal line:");
+      path_.emplace(states_, arguments_.whole);
+    }
+    path_->Add(piece);
+    if (piece.more()) return;
+    steps_ = path_->steps();
+    path_.reset();
+  }
+
+  void PrintPolicy() const {
+    Lines lines = PolicyLines(policy_, states_);
+    if (!arguments_.whole && lines.size() > kShortListLines) {
+      const size_t left_out = lines.size() - kShortListLines;
+      lines.resize(kShortListLines);
+      lines.push_back(
+          fmt::format("# ... {} left out; --full prints them all", Counted(left_out, "line")));
+    }
+    for (const std::string& line : lines) Print(line);
+  }
+
+  void SaveFiles() {
+    if (dot_) {
+      if (policy_.nodes().empty()) {
+        WriteSearchDot(trace_, started_, arguments_.trace == v1::TRACE_LEVEL_FULL, *dot_);
+      } else {
+        WritePolicyDot(policy_, states_, *dot_);
+      }
+      dot_->Close();
+    }
+    if (posthoc_) {
+      WritePosthoc(trace_, started_, *posthoc_);
+      posthoc_->Close();
+    }
+  }
+
+  void End(const v1::Result& result) {
+    outcome_ = result.outcome();
+    SaveFiles();
+    if (arguments_.frontier) PrintFrontiers(trace_, started_, arguments_.whole);
+    for (const v1::Solution& piece : held_) PrintPath(piece);
+    const bool only_policy_drawn =
+        !policy_.nodes().empty() && !trace_printer_ && !posthoc_ && !arguments_.frontier;
+    if (result.trace_truncated() && !arguments_.json && !only_policy_drawn) {
+      Note("The trace was cut short; --max-trace N raises its limit.");
+    }
+    if (outcome_ == v1::OUTCOME_RULE_ERROR) ReportError(result.message());
+    if (arguments_.json) return;
+    if (!result.compile_failure().empty()) {
+      Note("The rules were not compiled: " + Printable(result.compile_failure()));
+    }
+    if (!readable_) return Note(Claim(result) + " " + Work(result));
+
+    if (!policy_.nodes().empty()) PrintPolicy();
+    if (!result.layers().empty()) PrintLayers(result, arguments_.whole);
+    if (!result.game().best().empty()) {
+      Print(fmt::format("Best move{}{}: {}", result.game().best_size() == 1 ? "" : "s",
+                        result.game().proved() ? "" : " so far", Listed(result.game().best())));
+    }
+    if (outcome_ != v1::OUTCOME_RULE_ERROR) {
+      for (const std::string& line : SplitLines(result.message())) Print(margin_ + Printable(line));
+    }
+    if (result.cyclic_policy_exists() && policy_.nodes().empty()) {
+      Print(margin_ + "--cyclic gives the policy that tries until it works.");
+    }
+    const ExitCode code = CodeOf(outcome_);
+    const Style style = code == ExitCode::kGood      ? Style::kGood
+                        : code == ExitCode::kStopped ? Style::kWarning
+                                                     : Style::kBad;
+    Print(margin_ + Styled(style, Claim(result)) + " " + Styled(Style::kDim, Work(result)));
+  }
+
+  std::string Work(const v1::Result& result) const {
+    const std::string heuristic =
+        started_.heuristic().empty() ? "" : " with " + started_.heuristic();
+    return fmt::format("({}: {})", Printable(started_.strategy() + heuristic),
+                       Counts(result.stats()));
+  }
+
+  std::string Claim(const v1::Result& result) const {
+    const bool solved = outcome_ == v1::OUTCOME_SOLVED;
+    if (outcome_ == v1::OUTCOME_UNSOLVABLE) return "No solution exists" + Assumptions(result);
+    const std::string stop = StopText(outcome_, started_.limits());
+    if (result.has_states()) {
+      return solved ? Counted(result.states(), "reachable state")
+                    : stop + " after " + Counted(result.states(), "state");
+    }
+    if (result.has_game()) {
+      return GameText(result.game()) +
+             (solved || outcome_ == v1::OUTCOME_GAVE_UP ? "" : ". " + stop);
+    }
+    if (solved) return "Solved: " + SolutionText(result);
+    if (paths_ > 0) return stop + " after " + Counted(paths_, "solution");
+    return stop + (outcome_ == v1::OUTCOME_RULE_ERROR ? "" : "; a solution may still exist");
+  }
+
+  std::string SolutionText(const v1::Result& result) const {
+    const v1::SolutionOptions& wanted = arguments_.request.solutions();
+    const std::string cost = Number(result.cost());
+    const std::string count = Grouped(result.solution_count()) +
+                              (result.solution_count() == "1" ? " solution" : " solutions");
+    if (wanted.mode() == v1::SOLUTION_MODE_GOALS) return count + ", one for each winning state";
+    if (policy_.cyclic())
+      return "a policy that tries until it works, at a cost of " + cost + " with luck";
+    std::string text = Counted(steps_, "step") +
+                       (result.cost() == static_cast<double>(steps_) ? "" : ", cost " + cost);
+    if (!policy_.nodes().empty()) {
+      text = (started_.task() == v1::TASK_POLICY ? "a policy" : "a plan") +
+             (" that costs at most " + cost);
+    } else if (wanted.limit() > 1 || wanted.mode() > v1::SOLUTION_MODE_FIRST) {
+      text = count + " of cost " + cost;
+    } else if (paths_ == 0) {
+      text = "cost " + cost;
+    }
+    if (!result.optimal()) return text + ", maybe not the cheapest";
+    return text + ", optimal" + Assumptions(result);
+  }
+
+  const Arguments& arguments_;
+  const bool readable_;
+  const bool keeps_trace_;
+  v1::Started started_;
+  StateWriter states_;
+  std::string margin_;
+  std::optional<v1::Stats> progress_;
+  std::optional<TracePrinter> trace_printer_;
+  Trace trace_;
+  std::optional<OutputFile> dot_;
+  std::optional<OutputFile> posthoc_;
+  std::vector<v1::Solution> held_;
+  std::optional<PathPrinter> path_;
+  uint64_t paths_ = 0;
+  uint64_t steps_ = 0;  // Of the last path.
+  v1::Policy policy_;
+  v1::Outcome outcome_ = v1::OUTCOME_UNSPECIFIED;
+};
+
+}  // namespace
+
+ExitCode Solve(const Arguments& arguments) {
+  SearchView view(arguments);
+  v1::SolveRequest request = arguments.request;
+  *request.mutable_trace() = view.TraceRequest();
+  request.set_pictures(arguments.WantsPictures());
+  Server server(arguments.server);
+  return view.Watch([&](const Server::Listener& listener) { server.Solve(request, listener); });
+}
+
+ExitCode Explore(const Arguments& arguments) {
+  SearchView view(arguments);
+  auto request = arguments.Make<v1::ExploreRequest>();
+  *request.mutable_trace() = view.TraceRequest();
+  request.set_threads(arguments.request.threads());
+  Server server(arguments.server);
+  return view.Watch([&](const Server::Listener& listener) { server.Explore(request, listener); });
+}
+
+}  // namespace puzzled::cli

@@ -1,0 +1,138 @@
+#include "cli/connection/private_server.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <vector>
+
+#include "cli/exit_code.h"
+#include "cli/files.h"
+
+namespace puzzled::cli {
+namespace {
+
+Failure CannotStart(std::string_view cause) {
+  return {ExitCode::kNoServer, fmt::format("cannot start a private server: {}", cause)};
+}
+
+std::string MakePrivateFolder() {
+  for (const std::string& parent : {Environment("TMPDIR"), std::string("/tmp")}) {
+    std::string folder = parent + "/puzzled-XXXXXX";
+    const bool fits = folder.size() + sizeof("/socket") <= sizeof(sockaddr_un::sun_path);
+    if (parent.starts_with('/') && fits && mkdtemp(folder.data()) != nullptr) return folder;
+  }
+  throw CannotStart(fmt::format("no folder for its socket in /tmp: {}", std::strerror(errno)));
+}
+
+// Settings meant for a lab's server, such as its tokens, must not reach a private one.
+std::vector<char*> EnvironmentWithoutSettings() {
+  std::vector<char*> variables;
+  for (char** variable = environ; *variable != nullptr; ++variable) {
+    if (!std::string_view(*variable).starts_with("PUZZLED_")) variables.push_back(*variable);
+  }
+  variables.push_back(nullptr);
+  return variables;
+}
+
+// Returns 0 or an `errno`. The child gets a session of its own, so that Ctrl-C does not reach it.
+int Spawn(std::vector<std::string> command, int input, int output, pid_t& process) {
+  std::vector<char*> arguments;
+  arguments.reserve(command.size() + 1);
+  for (std::string& word : command) arguments.push_back(word.data());
+  arguments.push_back(nullptr);
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+  sigset_t none;
+  sigemptyset(&none);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigmask(&attributes, &none);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK);
+  const int error = posix_spawnp(&process, arguments[0], &actions, &attributes, arguments.data(),
+                                 EnvironmentWithoutSettings().data());
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  return error;
+}
+
+std::vector<std::string> ServerCommand(const std::string& socket) {
+  const std::string half = std::to_string(sysconf(_SC_PHYS_PAGES) / 2 * sysconf(_SC_PAGESIZE));
+  std::vector<std::string> command = {SiblingProgram("puzzled"),
+                                      "--listen=unix:" + socket,
+                                      "--http=off",
+                                      "--max-time=0",
+                                      "--stall-time=0",
+                                      "--max-memory=" + half,
+                                      "--log-level=error",
+                                      "--exit-with-stdin"};
+  // Only a command that stores something makes the folder.
+  const std::string store = UserPuzzleFolder();
+  if (IsFolder(store)) command.insert(command.end(), {"--puzzles=" + store, "--allow-writes"});
+  return command;
+}
+
+}  // namespace
+
+PrivateServer::PrivateServer() {
+  std::array<int, 2> input{};
+  std::array<int, 2> output{};
+  if (pipe2(input.data(), O_CLOEXEC) != 0 || pipe2(output.data(), O_CLOEXEC) != 0) {
+    throw CannotStart(std::strerror(errno));
+  }
+  lifeline_ = input[1];
+  announcement_ = output[0];
+  folder_ = MakePrivateFolder();
+  const int error = Spawn(ServerCommand(SocketPath()), input[0], output[1], process_);
+  close(input[0]);
+  close(output[1]);
+  if (error == 0) return;
+  RemoveFolder();
+  throw CannotStart(fmt::format(
+      "{}\nInstall puzzled, or name a server with --server ADDRESS or PUZZLED_SERVER.",
+      error == ENOENT ? "puzzled is neither beside puzzle nor on PATH" : std::strerror(error)));
+}
+
+PrivateServer::~PrivateServer() {
+  // Every call has ended, so there is nothing that an orderly stop would save.
+  kill(-process_, SIGKILL);
+  waitpid(process_, nullptr, 0);
+  close(lifeline_);
+  close(announcement_);
+  RemoveFolder();
+}
+
+int PrivateServer::Connect() {
+  std::array<char, 512> line{};
+  if (read(announcement_, line.data(), line.size()) <= 0) {
+    throw CannotStart("puzzled stopped before it was ready");
+  }
+  sockaddr_un address{.sun_family = AF_UNIX};
+  SocketPath().copy(address.sun_path, sizeof(address.sun_path) - 1);
+  const int connection = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  if (connection < 0 ||
+      connect(connection, reinterpret_cast<const sockaddr*>(&address), sizeof(address)) != 0) {
+    throw CannotStart(std::strerror(errno));
+  }
+  RemoveFolder();
+  return connection;
+}
+
+void PrivateServer::RemoveFolder() {
+  if (folder_.empty()) return;
+  unlink(SocketPath().c_str());
+  rmdir(folder_.c_str());
+  folder_.clear();
+}
+
+}  // namespace puzzled::cli

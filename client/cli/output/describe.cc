@@ -1,0 +1,283 @@
+#include "cli/output/describe.h"
+
+#include <fmt/format.h>
+#include <google/protobuf/io/coded_stream.h>
+#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
+#include <google/protobuf/util/json_util.h>
+#include <google/protobuf/util/type_resolver.h>
+#include <google/protobuf/util/type_resolver_util.h>
+
+#include <algorithm>
+#include <cctype>
+#include <memory>
+
+namespace puzzled::cli {
+namespace {
+
+namespace protobuf = google::protobuf;
+
+constexpr size_t kMaxRowColumns = 72;
+
+// Protobuf renamed this option.
+void PrintZeroValues(auto& options) {
+  if constexpr (requires { options.always_print_fields_with_no_presence; }) {
+    options.always_print_fields_with_no_presence = true;
+  } else {
+    options.always_print_primitive_fields = true;
+  }
+}
+
+std::string QuotedIfNeeded(const std::string& text) {
+  const bool word = std::all_of(text.begin(), text.end(), [](unsigned char byte) {
+    return std::isalnum(byte) != 0 || byte == '_' || byte == '-' || byte >= 0x80;
+  });
+  if (word && !text.empty()) return Printable(text);
+  return '"' + Printable(Replaced(Replaced(text, "\\", "\\\\"), "\"", "\\\"")) + '"';
+}
+
+// Protobuf's parser bounds how deeply values nest.
+std::string ValueText(const protobuf::Value& value, bool brief) {
+  if (value.has_bool_value())
+    return std::string(value.bool_value() ? "True" : "False").substr(0, brief ? 1 : 5);
+  if (value.has_number_value()) return Number(value.number_value());
+  if (value.has_string_value()) {
+    return brief ? Printable(value.string_value()) : QuotedIfNeeded(value.string_value());
+  }
+  Lines items;
+  bool narrow = true;
+  for (const protobuf::Value& item : value.list_value().values()) {
+    items.push_back(ValueText(item, brief));
+    narrow = narrow && items.back().size() == 1;
+  }
+  if (!brief) return "[" + Join(items, ", ") + "]";
+  return narrow ? Join(items, "") : "[" + Join(items, " ") + "]";
+}
+
+size_t WidestLine(const Lines& lines) {
+  size_t width = 0;
+  for (const std::string& line : lines) width = std::max(width, Width(line));
+  return width;
+}
+
+// The cells of a grid share one width, so that nothing shifts as the pieces move.
+void DrawGrid(const Rows& grid, Lines& lines) {
+  size_t width = 0;
+  for (const Lines& row : grid) width = std::max(width, WidestLine(row));
+  for (Lines row : grid) {
+    for (std::string& cell : row) {
+      const bool number = cell.find_first_not_of("0123456789") == std::string::npos;
+      if (grid.size() > 1 || cell.empty()) {
+        const size_t room = grid.size() > 1 ? width : 1;
+        cell = number ? PadLeft(cell, room) : PadRight(cell, room);
+      }
+    }
+    lines.push_back(Join(row, " "));
+  }
+}
+
+}  // namespace
+
+std::string Json(const protobuf::Message& message) {
+  static const std::unique_ptr<protobuf::util::TypeResolver> kTypes(
+      protobuf::util::NewTypeResolverForDescriptorPool("type",
+                                                       protobuf::DescriptorPool::generated_pool()));
+  std::string bytes;
+  {
+    protobuf::io::StringOutputStream stream(&bytes);
+    protobuf::io::CodedOutputStream coded(&stream);
+    coded.SetSerializationDeterministic(true);
+    message.SerializeToCodedStream(&coded);
+  }
+  protobuf::util::JsonPrintOptions options;
+  options.preserve_proto_field_names = true;
+  PrintZeroValues(options);
+  std::string json;
+  const std::string type = "type/" + std::string(message.GetDescriptor()->full_name());
+  const auto status = protobuf::util::BinaryToJsonString(kTypes.get(), type, bytes, &json, options);
+  if (!status.ok()) throw BadInput("cannot write JSON: " + status.ToString());
+  // Its escapes are JSON's too.
+  return Printable(json);
+}
+
+std::string JsonString(const std::string& text) {
+  protobuf::Value value;
+  value.set_string_value(IsUtf8(text) ? text : Printable(text));
+  return Json(value);
+}
+
+std::string EnumWord(const protobuf::EnumValueDescriptor* value) {
+  if (value == nullptr) return "unknown";
+  const size_t prefix = value->type()->value(0)->name().size() - std::strlen("UNSPECIFIED");
+  return Replaced(Lowercase(std::string(value->name()).substr(prefix)), "_", "-");
+}
+
+StateWriter::StateWriter(const protobuf::RepeatedPtrField<v1::Variable>& variables) {
+  for (const v1::Variable& variable : variables) names_.push_back(variable.name());
+}
+
+Lines StateWriter::Order(const protobuf::Struct& state) const {
+  Lines names = names_;
+  std::erase_if(names, [&](const std::string& name) { return !state.fields().contains(name); });
+  if (names.size() == state.fields().size()) return names;
+  Lines others;
+  for (const auto& field : state.fields()) {
+    if (std::count(names.begin(), names.end(), field.first) == 0) others.push_back(field.first);
+  }
+  std::sort(others.begin(), others.end());
+  names.insert(names.end(), others.begin(), others.end());
+  return names;
+}
+
+std::string StateWriter::Named(const protobuf::Struct& state) const {
+  Lines parts = Order(state);
+  for (std::string& part : parts)
+    part = Printable(part) + "=" + ValueText(state.fields().at(part), false);
+  return Join(parts, ", ");
+}
+
+std::string StateWriter::Brief(const protobuf::Struct& state) const {
+  Lines parts = Order(state);
+  for (std::string& part : parts) part = ValueText(state.fields().at(part), true);
+  return parts.size() == 1 ? parts[0] : "(" + Join(parts, " ") + ")";
+}
+
+std::string StateWriter::Possible(const v1::PossibleStates& possible) const {
+  if (possible.count() == 0) return "no state left: every bell has rung";
+  std::string text = Grouped(possible.count()) + " possible:";
+  for (const protobuf::Struct& state : possible.states()) text += " " + Brief(state);
+  return text + (possible.count() > static_cast<uint32_t>(possible.states_size()) ? " ..." : "");
+}
+
+Lines StateWriter::Draw(const v1::Picture& picture) {
+  Lines lines;
+  Rows grid;
+  uint32_t block = 0;
+  for (const v1::PictureRow& row : picture.rows()) {
+    if (row.line() || row.block() != block) DrawGrid(std::exchange(grid, {}), lines);
+    block = row.block();
+    if (row.line()) {
+      const Lines text = SplitLines(row.cells().empty() ? "\n" : row.cells(0) + "\n");
+      for (const std::string& line : text) lines.push_back(Printable(line));
+      continue;
+    }
+    grid.emplace_back();
+    for (const std::string& cell : row.cells()) grid.back().push_back(Printable(cell));
+  }
+  DrawGrid(grid, lines);
+  if (picture.truncated()) lines.emplace_back("...");
+  return lines;
+}
+
+Lines StateWriter::DrawPossible(const v1::PossibleStates& possible) const {
+  // Pictures of one line would run together, and say no more than the values.
+  if (possible.pictures().empty() || possible.pictures(0).rows_size() < 2)
+    return {Possible(possible)};
+  Rows rows;
+  size_t drawn = 0;
+  size_t columns = 0;
+  for (const v1::Picture& picture : possible.pictures()) {
+    const Lines lines = Draw(picture);
+    columns += WidestLine(lines) + 2;
+    if (drawn > 0 && columns > kMaxRowColumns) break;
+    rows.resize(std::max(rows.size(), lines.size()), Lines(drawn));
+    for (size_t i = 0; i < rows.size(); ++i) rows[i].push_back(i < lines.size() ? lines[i] : "");
+    ++drawn;
+  }
+  if (drawn < possible.count()) rows[0].emplace_back("...");
+  Lines lines = Columns(rows);
+  lines.insert(lines.begin(), Grouped(possible.count()) + " possible");
+  return lines;
+}
+
+Lines DrawPosition(const v1::Position& position, const StateWriter& states) {
+  if (position.picture().rows().empty() && !position.has_possible()) {
+    return {Printable(position.text())};
+  }
+  return states.Drawing(position);
+}
+
+std::string Reason(const std::string& why, uint32_t line) {
+  return Printable(why) +
+         (line == 0 ? "" : fmt::format("{}(line {})", why.empty() ? "" : " ", line));
+}
+
+std::string StatusText(const v1::Position& position) {
+  const std::string why =
+      position.why().empty() ? "" : ": " + Reason(position.why(), position.line());
+  switch (position.status()) {
+    case v1::STATE_STATUS_WIN:
+      return "wins";
+    case v1::STATE_STATUS_LOSE:
+      return "loses" + why;
+    case v1::STATE_STATUS_FIRST_PLAYER_WINS:
+      return "player 0 wins" + why;
+    case v1::STATE_STATUS_SECOND_PLAYER_WINS:
+      return "player 1 wins" + why;
+    case v1::STATE_STATUS_DRAW:
+      return "a draw" + why;
+    default:
+      return "";
+  }
+}
+
+std::string Assumptions(const v1::Result& result) {
+  Lines conditions;
+  if (!result.assumes().empty())
+    conditions.push_back(Printable(result.assumes()) + " is admissible");
+  if (result.assumes_reversible()) conditions.emplace_back("'reversible' holds");
+  return conditions.empty() ? "" : " if " + Join(conditions, " and ");
+}
+
+std::string GameText(const v1::GameResult& game) {
+  std::string text = fmt::format("Player {} to move: ", game.player());
+  if (game.value() == v1::GAME_VALUE_DRAW) {
+    text += "a draw";
+  } else if (game.value() == v1::GAME_VALUE_UNKNOWN) {
+    text += "value not proved";
+    if (game.has_estimate()) text += ", estimated at " + Number(game.estimate());
+    if (game.has_depth()) text += fmt::format(" at depth {}", game.depth());
+  } else {
+    text += fmt::format("a {} in {}", Word(game.value()), Counted(game.moves(), "move"));
+  }
+  return text;
+}
+
+std::string Listed(const google::protobuf::RepeatedPtrField<std::string>& names) {
+  return Printable(Join({names.begin(), names.end()}, ", "));
+}
+
+std::string Counts(const v1::Stats& stats) {
+  return fmt::format("{} expanded, {} generated, {}, {}", Grouped(stats.expanded()),
+                     Grouped(stats.generated()), Seconds(stats.seconds()),
+                     Bytes(stats.peak_bytes()));
+}
+
+std::string StopText(v1::Outcome outcome, const v1::Limits& limits) {
+  const auto limit = [](std::string_view kind, bool known, const std::string& amount) {
+    return fmt::format("Stopped at the {} limit{}", kind, known ? " of " + amount : "");
+  };
+  const double seconds =
+      static_cast<double>(limits.timeout().seconds()) + limits.timeout().nanos() / 1e9;
+  switch (outcome) {
+    case v1::OUTCOME_NODE_LIMIT:
+      return limit("node", limits.has_max_nodes(), Grouped(limits.max_nodes()));
+    case v1::OUTCOME_DEPTH_LIMIT:
+      return limit("depth", limits.has_max_depth(), Grouped(limits.max_depth()));
+    case v1::OUTCOME_TIME_LIMIT:
+      return limit("time", limits.has_timeout(), Number(seconds) + " s");
+    case v1::OUTCOME_MEMORY_LIMIT:
+      return limit("memory", limits.has_max_memory_bytes(), Bytes(limits.max_memory_bytes()));
+    case v1::OUTCOME_RULE_ERROR:
+      return "Stopped by an error in the rules";
+    default:
+      return "Gave up";
+  }
+}
+
+ExitCode CodeOf(v1::Outcome outcome) {
+  if (outcome == v1::OUTCOME_SOLVED) return ExitCode::kGood;
+  if (outcome == v1::OUTCOME_UNSOLVABLE) return ExitCode::kFails;
+  return outcome == v1::OUTCOME_RULE_ERROR ? ExitCode::kBadInput : ExitCode::kStopped;
+}
+
+}  // namespace puzzled::cli

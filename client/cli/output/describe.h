@@ -1,0 +1,66 @@
+// The service's messages put into words. Whatever comes back is printable.
+#pragma once
+
+#include <string>
+
+#include "cli/exit_code.h"
+#include "cli/output/text.h"
+#include "puzzled/v1/search.pb.h"
+
+namespace puzzled::cli {
+
+// On one line, with the proto's field names, zero values printed and keys in a fixed order.
+std::string Json(const google::protobuf::Message& message);
+std::string JsonString(const std::string& text);
+
+// NODE_EVENT_CUT_OFF is "cut-off".
+std::string EnumWord(const google::protobuf::EnumValueDescriptor* value);
+template <typename Enum>
+std::string Word(Enum value) {
+  return EnumWord(google::protobuf::GetEnumDescriptor<Enum>()->FindValueByNumber(value));
+}
+
+// Writes states with their variables in the file's order.
+class StateWriter {
+ public:
+  StateWriter() = default;
+  explicit StateWriter(const google::protobuf::RepeatedPtrField<v1::Variable>& variables);
+
+  std::string Named(const google::protobuf::Struct& state) const;  // m=3, c=3, boat=1
+  std::string Brief(const google::protobuf::Struct& state) const;  // (3 3 1), Arad
+  std::string Possible(const v1::PossibleStates& possible) const;  // 2 possible: FT TF
+
+  // These take any message with a state or possible states: a node, a step or a position.
+  std::string Line(const auto& item) const {
+    return item.has_possible() ? Possible(item.possible()) : Named(item.state());
+  }
+  Lines Drawing(const auto& item) const {
+    if (item.has_possible()) return DrawPossible(item.possible());
+    return item.picture().rows().empty() ? Lines{Line(item)} : Draw(item.picture());
+  }
+
+  static Lines Draw(const v1::Picture& picture);
+
+ private:
+  Lines Order(const google::protobuf::Struct& state) const;
+  Lines DrawPossible(const v1::PossibleStates& possible) const;
+
+  Lines names_;
+};
+
+// Its picture, or else its text.
+Lines DrawPosition(const v1::Position& position, const StateWriter& states = {});
+// "wins", "loses: the missionaries are outnumbered (line 19)"; empty for an open position.
+std::string StatusText(const v1::Position& position);
+std::string Reason(const std::string& why, uint32_t line);
+
+// " if manhattan is admissible": what a result's claim rests on, if anything.
+std::string Assumptions(const v1::Result& result);
+std::string GameText(const v1::GameResult& game);
+std::string Listed(const google::protobuf::RepeatedPtrField<std::string>& names);
+std::string Counts(const v1::Stats& stats);
+// "Stopped at the limit of 100 nodes", for an outcome that is neither of the two proofs.
+std::string StopText(v1::Outcome outcome, const v1::Limits& limits);
+ExitCode CodeOf(v1::Outcome outcome);
+
+}  // namespace puzzled::cli

@@ -1,0 +1,45 @@
+// A search's events as lines, as a class's table of frontiers, and as files for other tools.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "cli/files.h"
+#include "cli/output/describe.h"
+
+namespace puzzled::cli {
+
+using Trace = std::vector<v1::Node>;
+
+// Prints events as they come, one a line.
+class TracePrinter {
+ public:
+  TracePrinter(const v1::Started& started, bool full);
+  void Add(const v1::NodeBatch& batch);
+
+ private:
+  void PrintNode(const v1::Node& node);
+  std::string Iteration(const v1::Node& node);
+
+  StateWriter states_;
+  const v1::Started& started_;
+  bool full_;
+  uint64_t expanded_ = 0;
+  uint64_t iterations_ = 0;
+  size_t action_width_ = 0;
+};
+
+// These need a full trace.
+void PrintFrontiers(const Trace& trace, const v1::Started& started, bool whole);
+void WriteSearchDot(const Trace& trace, const v1::Started& started, bool illegal, OutputFile& file);
+void WritePosthoc(const Trace& trace, const v1::Started& started, OutputFile& file);
+
+void WritePolicyDot(const v1::Policy& policy, const StateWriter& states, OutputFile& file);
+
+// What a textbook writes beside a node of this strategy's frontier; nothing for a queue or a stack.
+std::optional<double> Rank(const v1::Node& node, const v1::Started& started);
+
+// "g=140 h=253 f=393", and whatever else the event has.
+std::string NodeFigures(const v1::Node& node, const v1::Started& started);
+
+}  // namespace puzzled::cli

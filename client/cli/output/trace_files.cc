@@ -1,0 +1,161 @@
+#include <fmt/format.h>
+
+#include <cmath>
+#include <map>
+
+#include "cli/output/trace.h"
+
+namespace puzzled::cli {
+namespace {
+
+// Graphviz refuses a longer string, and nobody could read one.
+constexpr size_t kMaxLabelBytes = 2000;
+
+constexpr char kDotStyle[] =
+    R"(  node [shape=box, style=rounded, fontname="Helvetica", fontsize=11];
+  edge [fontname="Helvetica", fontsize=10];
+)";
+
+// Graphviz gives meanings to backslashes and to entities, even in a quoted string.
+std::string DotLabel(Lines lines) {
+  std::erase(lines, "");
+  for (std::string& line : lines) {
+    if (line.size() > kMaxLabelBytes) line = Printable(line.substr(0, kMaxLabelBytes)) + "...";
+    line = Replaced(Replaced(Replaced(line, "\\", "\\\\"), "\"", "\\\""), "&", "&amp;");
+  }
+  return "label=\"" + Join(lines, "\\n") + '"';
+}
+
+// All that the events say about one node.
+struct DrawnNode {
+  v1::Node node;
+  uint64_t order = 0;  // Of its first expansion.
+  v1::NodeEvent fate = v1::NODE_EVENT_GENERATED;
+  bool on_solution = false;
+};
+
+std::map<uint64_t, DrawnNode> JoinEvents(const Trace& trace) {
+  std::map<uint64_t, DrawnNode> nodes;
+  uint64_t expanded = 0;
+  for (const v1::Node& event : trace) {
+    if (event.event() == v1::NODE_EVENT_ITERATION) continue;
+    DrawnNode& drawn = nodes[event.id()];
+    drawn.node.clear_possible();
+    drawn.node.MergeFrom(event);
+    if (event.event() == v1::NODE_EVENT_EXPANDED && drawn.order == 0) drawn.order = ++expanded;
+    if (event.event() != v1::NODE_EVENT_VALUE) drawn.fate = event.event();
+  }
+  for (const v1::Node& event : trace) {
+    if (event.event() != v1::NODE_EVENT_GOAL) continue;
+    for (auto on = nodes.find(event.id()); on != nodes.end() && !on->second.on_solution;
+         on = nodes.find(on->second.node.parent())) {
+      on->second.on_solution = true;
+    }
+  }
+  return nodes;
+}
+
+std::string_view DotLook(v1::NodeEvent fate) {
+  switch (fate) {
+    case v1::NODE_EVENT_EXPANDED:
+      return R"(, style="rounded,filled", fillcolor="#e8eef7")";
+    case v1::NODE_EVENT_GOAL:
+      return R"(, style="rounded,filled", fillcolor="#d5f0d5", peripheries=2)";
+    case v1::NODE_EVENT_LOSING:
+      return R"(, shape=octagon, style=solid, color="#b03030")";
+    case v1::NODE_EVENT_DUPLICATE:
+    case v1::NODE_EVENT_CUT_OFF:
+    case v1::NODE_EVENT_ILLEGAL:
+      return R"(, style="rounded,dashed", color=gray50, fontcolor=gray40)";
+    default:
+      return "";
+  }
+}
+
+std::string PosthocType(const v1::Node& node) {
+  switch (node.event()) {
+    case v1::NODE_EVENT_EXPANDED:
+      return "expanding";
+    case v1::NODE_EVENT_GENERATED:
+      return "generating";
+    case v1::NODE_EVENT_REOPENED:
+      return "updating";
+    case v1::NODE_EVENT_GOAL:
+      return "end";
+    default:
+      return Word(node.event());
+  }
+}
+
+}  // namespace
+
+void WriteSearchDot(const Trace& trace, const v1::Started& started, bool illegal,
+                    OutputFile& file) {
+  const StateWriter states(started.variables());
+  file.Write(fmt::format("digraph search {{\n  ordering=out;\n{}", kDotStyle));
+  const std::map<uint64_t, DrawnNode> nodes = JoinEvents(trace);
+  for (const auto& [id, drawn] : nodes) {
+    const v1::Node& node = drawn.node;
+    if (drawn.fate == v1::NODE_EVENT_ILLEGAL && !illegal) continue;
+    const bool dropped = drawn.fate > v1::NODE_EVENT_GENERATED;
+    const std::string label = DotLabel({drawn.order == 0 ? "" : fmt::format("#{}", drawn.order),
+                                        states.Line(node), NodeFigures(node, started),
+                                        dropped ? Word(drawn.fate) : "", Printable(node.why())});
+    const std::string_view weight = drawn.on_solution ? ", penwidth=2.5" : "";
+    file.Write(fmt::format("  n{} [{}{}{}];\n", id, label, DotLook(drawn.fate), weight));
+    if (!nodes.contains(node.parent())) continue;
+    file.Write(fmt::format("  n{} -> n{} [{}{}];\n", node.parent(), id,
+                           DotLabel({Printable(node.action()), Printable(node.observation())}),
+                           weight));
+  }
+  file.Write("}\n");
+}
+
+void WritePolicyDot(const v1::Policy& policy, const StateWriter& states, OutputFile& file) {
+  file.Write(fmt::format("digraph policy {{\n{}  start [shape=point];\n", kDotStyle));
+  for (const uint32_t root : policy.roots()) file.Write(fmt::format("  start -> n{};\n", root));
+  for (const v1::PolicyNode& node : policy.nodes()) {
+    const bool done = node.action().empty();
+    file.Write(fmt::format("  n{} [{}{}];\n", node.id(),
+                           DotLabel({states.Line(node), done ? "done" : Printable(node.action())}),
+                           DotLook(done ? v1::NODE_EVENT_GOAL : v1::NODE_EVENT_EXPANDED)));
+    for (const v1::PolicyBranch& branch : node.branches()) {
+      file.Write(fmt::format("  n{} -> n{} [{}];\n", node.id(), branch.node(),
+                             DotLabel({Printable(branch.observation())})));
+    }
+  }
+  file.Write("}\n");
+}
+
+void WritePosthoc(const Trace& trace, const v1::Started& started, OutputFile& file) {
+  const StateWriter states(started.variables());
+  file.Write(R"({"version": "1.4.0", "views": {}, "events": [)");
+  std::string_view separator = "\n";
+  uint64_t root = 0;
+  for (const v1::Node& node : trace) {
+    if (node.event() == v1::NODE_EVENT_ITERATION || node.event() == v1::NODE_EVENT_ILLEGAL)
+      continue;
+    std::string fields = fmt::format(
+        R"("id": "{}", "pId": {}, "g": {}, "depth": {}, "state": {}, "action": {})", node.id(),
+        node.parent() == 0 ? "null" : fmt::format("\"{}\"", node.parent()), node.cost(),
+        node.depth(), JsonString(states.Line(node)), JsonString(node.action()));
+    if (node.has_estimate() && std::isfinite(node.estimate()))
+      fields += fmt::format(R"(, "h": {})", node.estimate());
+    const double rank = Rank(node, started).value_or(node.cost());
+    if (std::isfinite(rank)) fields += fmt::format(R"(, "f": {})", rank);
+    if (node.has_why()) fields += R"(, "why": )" + JsonString(node.why());
+    const auto write = [&](const std::string& type) {
+      file.Write(
+          fmt::format(R"({}{{"type": "{}", {}}})", std::exchange(separator, ",\n"), type, fields));
+    };
+    if (node.parent() == 0 && node.id() > root) {
+      root = node.id();
+      write("source");
+      if (node.event() == v1::NODE_EVENT_GENERATED) continue;
+    }
+    write(PosthocType(node));
+  }
+  file.Write("\n]}\n");
+}
+
+}  // namespace puzzled::cli

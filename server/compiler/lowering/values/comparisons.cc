@@ -1,0 +1,200 @@
+#include "compiler/lowering/values/comparisons.h"
+
+#include <fmt/format.h>
+
+#include "compiler/lowering/values/constants.h"
+#include "compiler/lowering/values/numbers.h"
+#include "compiler/lowering/values/sequences.h"
+#include "compiler/lowering/values/unify.h"
+
+namespace puzzled::compiler {
+namespace {
+
+using language::CompareOp;
+
+// A longer constant list is searched by a table or by its hash.
+constexpr size_t kLongestScanned = 4;
+
+bool FromConstants(const Symbol& symbol) { return symbol.is_constant() || symbol.is_pick(); }
+
+NodeId CompareValues(Builder& builder, CompareOp op, const Symbol& a, const Symbol& b) {
+  return NodeOf(builder.graph,
+                Apply(builder, std::array{a, b}, Type::Kind::kBoolean, kBooleanRange,
+                      [op](std::span<const Value> values) {
+                        return Value::Bool(language::Compare(op, values[0], values[1]));
+                      }));
+}
+
+NodeId CompareNumbers(Builder& builder, Op integers, Op decimals, const Symbol& a,
+                      const Symbol& b) {
+  Graph& graph = builder.graph;
+  if (!a.is_decimal() && !b.is_decimal())
+    return graph.Make(integers, {NodeOf(graph, a), NodeOf(graph, b)});
+  const NodeId left = AsDecimal(builder, a, "an operand");
+  return graph.Make(decimals, {left, AsDecimal(builder, b, "an operand")});
+}
+
+// Two texts are equal if one's place among the other's options is the other's own.
+NodeId TextsEqual(Builder& builder, const Symbol& a, const Symbol& b) {
+  if (a.options == b.options) return builder.graph.Equal(a.node, b.node);
+  const Value among = Value::List(a.options->values);
+  builder.Spend(among.size() / 16);
+  const Symbol place = *Tabulate(builder, std::array{b}, [&](std::span<const Value> values) {
+    const std::optional<size_t> found = among.Find(values[0]);
+    return Value::Int(found ? static_cast<int64_t>(*found) : -1);
+  });
+  return builder.graph.Equal(a.node, NodeOf(builder.graph, place));
+}
+
+// Walks two lists in step, and lets `decide` jump to the end with the answer.
+NodeId ComparePairs(Builder& builder, const View& a, const View& b, NodeId undecided,
+                    const std::function<void(const Symbol&, const Symbol&, Label)>& decide) {
+  Graph& graph = builder.graph;
+  const View places{graph.Make(Op::kMin, {a.length, b.length}), std::min(a.capacity, b.capacity),
+                    [](NodeId) { return Symbol(); }};
+  return NodeOf(graph, builder.Block([&](Label end) {
+    builder.ForEach(OfView(places), nullptr,
+                    [&](const Symbol&, NodeId place) { decide(a.at(place), b.at(place), end); });
+    return Boolean(graph, undecided);
+  }));
+}
+
+NodeId IsIn(Builder& builder, const Symbol& item, const Symbol& container) {
+  Graph& graph = builder.graph;
+  if (container.is_number()) {
+    throw TypeFault("`in` needs a list, a text or a dict, not " +
+                    TypeOf(builder, container).Text());
+  }
+  if (container.is_text() && !item.is_text()) {
+    throw TypeFault("only a text can be in a text, not " + TypeOf(builder, item).Text());
+  }
+  if (container.view && container.view->counts_from && item.is_number() && !item.is_decimal()) {
+    const NodeId start = *container.view->counts_from;
+    const NodeId value = NodeOf(graph, item);
+    return graph.And(graph.Not(graph.Less(value, start)),
+                     graph.Less(value, graph.Add(start, container.view->length)));
+  }
+  const bool short_list =
+      container.is_list() && item.is_number() &&
+      ViewOf(builder, container).capacity <= static_cast<int64_t>(kLongestScanned) &&
+      container.is_constant();
+  if (FromConstants(container) && !short_list)
+    return CompareValues(builder, CompareOp::kIn, item, container);
+  return FindIn(builder, container, item).found;
+}
+
+}  // namespace
+
+NodeId AreEqual(Builder& builder, const Symbol& a, const Symbol& b) {
+  Graph& graph = builder.graph;
+  if (a.is_constant() && b.is_constant())
+    return a.constant == b.constant ? Graph::kTrue : Graph::kFalse;
+  if (a.is_number() && b.is_number())
+    return CompareNumbers(builder, Op::kEqual, Op::kDecimalEqual, a, b);
+  if (a.is_text() && b.is_text() && a.is_pick() && b.is_pick()) return TextsEqual(builder, a, b);
+  if (a.is_text() != b.is_text() || a.is_dict() != b.is_dict() || a.is_list() != b.is_list() ||
+      a.is_nothing() || b.is_nothing()) {
+    return Graph::kFalse;
+  }
+  if (FromConstants(a) && FromConstants(b)) return CompareValues(builder, CompareOp::kEqual, a, b);
+  if (const std::optional<NodeId> equal = CellsEqual(builder, a, b)) return *equal;
+  if (const std::optional<NodeId> equal = CellsEqual(builder, b, a)) return *equal;
+  const View left = ViewOf(builder, a);
+  const View right = ViewOf(builder, b);
+  const NodeId same_length = graph.Equal(left.length, right.length);
+  if (same_length == Graph::kFalse) return same_length;
+  return ComparePairs(
+      builder, left, right, same_length, [&](const Symbol& x, const Symbol& y, Label end) {
+        builder.Jump(graph.Not(AreEqual(builder, x, y)), end, Boolean(graph, Graph::kFalse));
+      });
+}
+
+NodeId IsLess(Builder& builder, const Symbol& a, const Symbol& b) {
+  Graph& graph = builder.graph;
+  if (a.is_nothing() || b.is_nothing()) return Graph::kFalse;
+  if (a.is_number() && b.is_number())
+    return CompareNumbers(builder, Op::kLess, Op::kDecimalLess, a, b);
+  if (a.is_text() && b.is_text()) return CompareValues(builder, CompareOp::kLess, a, b);
+  if (!a.is_list() || !b.is_list()) {
+    throw TypeFault(fmt::format("{} and {} cannot be put in order", TypeOf(builder, a).Text(),
+                                TypeOf(builder, b).Text()));
+  }
+  const View left = ViewOf(builder, a);
+  const View right = ViewOf(builder, b);
+  return ComparePairs(builder, left, right, graph.Less(left.length, right.length),
+                      [&](const Symbol& x, const Symbol& y, Label end) {
+                        const NodeId differ = graph.Not(AreEqual(builder, x, y));
+                        builder.Jump(differ, end, Boolean(graph, IsLess(builder, x, y)));
+                      });
+}
+
+NodeId LowerComparison(Builder& builder, CompareOp op, const Symbol& a, const Symbol& b) {
+  Graph& graph = builder.graph;
+  if (a.is_constant() && b.is_constant()) {
+    return language::Compare(op, a.constant, b.constant) ? Graph::kTrue : Graph::kFalse;
+  }
+  switch (op) {
+    case CompareOp::kEqual:
+      return AreEqual(builder, a, b);
+    case CompareOp::kNotEqual:
+      return graph.Not(AreEqual(builder, a, b));
+    case CompareOp::kLess:
+      return IsLess(builder, a, b);
+    case CompareOp::kLessEqual:
+      return graph.Not(IsLess(builder, b, a));
+    case CompareOp::kGreater:
+      return IsLess(builder, b, a);
+    case CompareOp::kGreaterEqual:
+      return graph.Not(IsLess(builder, a, b));
+    case CompareOp::kIn:
+      return IsIn(builder, a, b);
+    case CompareOp::kNotIn:
+      break;
+  }
+  return graph.Not(IsIn(builder, a, b));
+}
+
+Occurrences FindIn(Builder& builder, const Symbol& list, const Symbol& value) {
+  Graph& graph = builder.graph;
+  if (const std::optional<Occurrences> found = FindInCells(builder, list, value)) return *found;
+  // The nodes that a caller does not use make no code.
+  const Symbol zero = Number(graph, Graph::kFalse);
+  const size_t count = builder.AddSlot(zero);
+  const size_t before = builder.AddSlot(zero);
+  const size_t found = builder.AddSlot(Boolean(graph, Graph::kFalse));
+  const auto node = [&](size_t slot) { return NodeOf(graph, builder.slots[slot]); };
+  builder.ForEach(list, nullptr, [&](const Symbol& item, NodeId) {
+    const NodeId equal = AreEqual(builder, item, value);
+    builder.slots[count] = Number(graph, graph.Add(node(count), equal));
+    builder.slots[found] = Boolean(graph, graph.Or(node(found), equal));
+    builder.slots[before] = Number(graph, graph.Add(node(before), graph.Not(node(found))));
+  });
+  const int64_t capacity = WalkOf(builder, list).items.capacity;
+  const Occurrences all{graph.Clamp(node(count), capacity), node(found),
+                        graph.Clamp(node(before), std::max<int64_t>(capacity - 1, 0))};
+  builder.slots.resize(count);
+  return all;
+}
+
+// An insertion network, which is stable as Python's sort is. Absent items sink to the end.
+Symbol Sorted(Builder& builder, const Symbol& iterable, NodeId reverse) {
+  Graph& graph = builder.graph;
+  std::vector<Item> items = ItemsOf(builder, iterable);
+  for (size_t end = 1; end < items.size(); ++end) {
+    for (size_t i = end; i > 0; --i) {
+      builder.Spend(4);
+      const Item a = items[i - 1];
+      const Item b = items[i];
+      const NodeId earlier = NodeOf(
+          graph, builder.If(
+                     reverse, [&] { return Boolean(graph, IsLess(builder, a.value, b.value)); },
+                     [&] { return Boolean(graph, IsLess(builder, b.value, a.value)); }));
+      const NodeId swap = graph.And(b.present, graph.Or(graph.Not(a.present), earlier));
+      items[i - 1] = {Either(builder, swap, b.value, a.value), graph.Or(a.present, b.present)};
+      items[i] = {Either(builder, swap, a.value, b.value), graph.And(a.present, b.present)};
+    }
+  }
+  return ListOf(std::move(items));
+}
+
+}  // namespace puzzled::compiler

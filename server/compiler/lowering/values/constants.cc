@@ -1,0 +1,227 @@
+#include "compiler/lowering/values/constants.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "compiler/lowering/values/sequences.h"
+#include "language/values/operations.h"
+
+namespace puzzled::compiler {
+namespace {
+
+// Each entry runs the operation once while the request waits.
+constexpr uint64_t kMostCombinations = 1 << 14;
+
+int64_t BitsOf(const Value& number, Type::Kind kind) {
+  return kind == Type::Kind::kDecimal ? std::bit_cast<int64_t>(number.number()) : number.integer();
+}
+
+// Arguments with their nodes numbered, so that values can be rebuilt from what the nodes come to.
+class Template {
+ public:
+  Template(Builder& builder, std::span<const Symbol> arguments) {
+    for (const Symbol& argument : arguments) arguments_.push_back(Numbered(builder, argument));
+  }
+
+  const std::vector<NodeId>& leaves() const { return leaves_; }
+
+  std::vector<Value> Rebuild(std::span<const int64_t> leaves) const {
+    std::vector<Value> values;
+    values.reserve(arguments_.size());
+    for (const Symbol& argument : arguments_) values.push_back(Rebuilt(argument, leaves));
+    return values;
+  }
+
+ private:
+  NodeId Leaf(NodeId node) {
+    const auto [at, is_new] = places_.try_emplace(node, leaves_.size());
+    if (is_new) leaves_.push_back(node);
+    return at->second;
+  }
+
+  Symbol Numbered(Builder& builder, Symbol symbol) {
+    if (symbol.is_constant()) return symbol;
+    if (symbol.is_nothing()) return Symbol::Of(Value::Int(0));  // No run gets here.
+    if (symbol.node != kNoNode) {
+      symbol.node = Leaf(symbol.node);
+      return symbol;
+    }
+    std::vector<Item> items = ItemsOf(builder, symbol);
+    for (Item& item : items) item = {Numbered(builder, item.value), Leaf(item.present)};
+    return {.shape = Symbol::Shape::kList,
+            .items = std::make_shared<const std::vector<Item>>(std::move(items))};
+  }
+
+  static Value Rebuilt(const Symbol& symbol, std::span<const int64_t> leaves) {
+    if (symbol.is_constant()) return symbol.constant;
+    if (symbol.is_number()) return NumberValue(symbol.number, leaves[symbol.node]);
+    if (symbol.is_pick()) {
+      const std::vector<Value>& values = symbol.options->values;
+      return values[std::min<uint64_t>(leaves[symbol.node], values.size() - 1)];
+    }
+    std::vector<Value> items;
+    for (const Item& item : *symbol.items) {
+      if (leaves[item.present] != 0) items.push_back(Rebuilt(item.value, leaves));
+    }
+    return Value::List(std::move(items));
+  }
+
+  std::vector<Symbol> arguments_;
+  std::vector<NodeId> leaves_;
+  std::map<NodeId, NodeId> places_;
+};
+
+}  // namespace
+
+int64_t OptionSet::Add(const Value& value) {
+  const auto [at, is_new] = places_.try_emplace(value, values_.size());
+  if (is_new) values_.push_back(value);
+  return at->second;
+}
+
+std::shared_ptr<Options> OptionSet::Finish(Type type) {
+  return std::make_shared<Options>(Options{std::move(values_), std::move(type)});
+}
+
+Catalogue Collect(Builder& builder, std::span<const Value> values) {
+  builder.Spend(1 + values.size() / 16);
+  Type type;
+  OptionSet options;
+  std::vector<int64_t> entries(values.size());
+  for (size_t i = 0; i < values.size(); ++i) {
+    const Value& value = values[i];
+    const size_t known = options.size();
+    if (value.identity() != nullptr) entries[i] = options.Add(value);
+    if (value.identity() == nullptr || options.size() > known) type = Meet(type, TypeOf(value));
+  }
+  Catalogue catalogue{.kind = type.kind};
+  if (type.kind == Type::Kind::kNothing) return catalogue;
+
+  std::vector<int64_t> failures(values.size());
+  const auto first_good = std::ranges::find_if(values, [](const Value& v) { return !v.is_none(); });
+  for (size_t i = 0; i < values.size(); ++i) {
+    failures[i] = values[i].is_none() ? 1 : 0;
+    if (!type.is_number()) continue;
+    const Value& number = values[i].is_none() ? *first_good : values[i];
+    entries[i] = BitsOf(number, type.kind);
+    catalogue.widened = catalogue.widened || KindOf(number) != type.kind;
+  }
+  catalogue.table = builder.graph.AddTable(std::move(entries), type.kind == Type::Kind::kDecimal);
+  if (std::ranges::count(failures, 1) > 0)
+    catalogue.failures = builder.graph.AddTable(std::move(failures));
+  if (!type.is_number()) catalogue.options = options.Finish(std::move(type));
+  return catalogue;
+}
+
+const Catalogue& CatalogueOf(Builder& builder, const Value& constant, bool dict_values) {
+  const std::pair key(constant.identity(), dict_values);
+  if (!builder.catalogues.contains(key)) {
+    const Value items = constant.is_text() ? language::Items(constant) : constant;
+    builder.catalogues[key] = {Collect(builder, dict_values ? items.values() : items.items()),
+                               constant};
+  }
+  return builder.catalogues[key].first;
+}
+
+const Catalogue& Derive(Builder& builder, Options& options, int64_t derivation,
+                        const Value& operand, const std::function<std::vector<Value>()>& derive) {
+  const std::pair key(derivation, operand.identity());
+  if (!options.derived.contains(key)) options.derived[key] = {Collect(builder, derive()), operand};
+  return options.derived[key].first;
+}
+
+Symbol Consult(Graph& graph, const Catalogue& catalogue, NodeId index) {
+  if (catalogue.kind == Type::Kind::kNothing) return {};
+  const NodeId found = graph.Lookup(catalogue.table, index);
+  if (catalogue.options) return PickOf(graph, catalogue.options, found);
+  return Number(graph, found, catalogue.kind, catalogue.widened);
+}
+
+Symbol ConsultOrBail(Builder& builder, const Catalogue& catalogue, NodeId index) {
+  if (catalogue.kind == Type::Kind::kNothing) builder.Bail(Graph::kTrue);
+  if (catalogue.failures) builder.Bail(builder.graph.Lookup(*catalogue.failures, index));
+  return Consult(builder.graph, catalogue, index);
+}
+
+std::optional<Symbol> Tabulate(Builder& builder, std::span<const Symbol> arguments,
+                               const Operation& operation) {
+  Graph& graph = builder.graph;
+  const Template pattern(builder, arguments);
+  uint64_t limit = kMostCombinations;
+  for (const Symbol& argument : arguments) {
+    if (argument.is_pick()) limit = std::max<uint64_t>(limit, argument.options->values.size());
+  }
+  uint64_t combinations = 1;
+  for (const NodeId leaf : pattern.leaves()) {
+    const uint64_t span = graph.range(leaf).Span();
+    if (span >= limit || combinations * (span + 1) > limit) return std::nullopt;
+    combinations *= span + 1;
+  }
+
+  // The first leaf is the lowest digit of the index.
+  NodeId index = Graph::kFalse;
+  int64_t stride = 1;
+  for (const NodeId leaf : pattern.leaves()) {
+    const Range range = graph.range(leaf);
+    if (range.Span() == 0) continue;
+    const NodeId digit = graph.Subtract(leaf, graph.Integer(range.low));
+    index = graph.Add(index, graph.Multiply(digit, graph.Integer(stride)));
+    stride *= static_cast<int64_t>(range.Span() + 1);
+  }
+  std::vector<Value> results;
+  std::vector<int64_t> leaves(pattern.leaves().size());
+  for (uint64_t combination = 0; combination < combinations; ++combination) {
+    uint64_t rest = combination;
+    for (size_t i = 0; i < leaves.size(); ++i) {
+      const Range range = graph.range(pattern.leaves()[i]);
+      leaves[i] = range.low + static_cast<int64_t>(rest % (range.Span() + 1));
+      rest /= range.Span() + 1;
+    }
+    try {
+      results.push_back(operation(pattern.Rebuild(leaves)));
+    } catch (const language::ValueError&) {
+      results.emplace_back();
+      builder.Spend(4);
+    }
+    builder.Spend(results.back().weight() / 8 + (combination % 16 == 0 ? 1 : 0));
+  }
+  return ConsultOrBail(builder, Collect(builder, results), index);
+}
+
+Symbol OnConstants(Builder& builder, std::string_view what, std::span<const Symbol> arguments,
+                   const Operation& operation) {
+  const std::function<bool(const Symbol&)> exact = [&](const Symbol& symbol) {
+    builder.Spend(1);
+    if (symbol.is_listed()) return std::ranges::all_of(*symbol.items, exact, &Item::value);
+    return !symbol.widened && !(symbol.view && symbol.view->cells);
+  };
+  if (std::ranges::all_of(arguments, exact)) {
+    if (std::optional<Symbol> table = Tabulate(builder, arguments, operation)) return *table;
+  }
+  throw TypeFault(
+      std::string(what) + " works on constants and in `show` only, and this depends on the state",
+      "use indexes and a comprehension, as in [row[i] for i in range(2, 5)], or work it out in a "
+      "`const`");
+}
+
+NodeId CallWith(Builder& builder, std::span<const Symbol> arguments, Range range, bool decimal,
+                std::function<int64_t(Runtime&, std::span<const Value>)> call_out) {
+  const Template pattern(builder, arguments);
+  return builder.Call(
+      [pattern, call_out = std::move(call_out)](Runtime& runtime, std::span<const int64_t> leaves) {
+        return call_out(runtime, pattern.Rebuild(leaves));
+      },
+      pattern.leaves(), range, decimal);
+}
+
+Symbol Apply(Builder& builder, std::span<const Symbol> arguments, Type::Kind kind, Range range,
+             const Operation& operation) {
+  if (std::optional<Symbol> table = Tabulate(builder, arguments, operation)) return *table;
+  const auto call_out = [operation, kind](Runtime&, std::span<const Value> values) {
+    return BitsOf(operation(values), kind);
+  };
+  const bool decimal = kind == Type::Kind::kDecimal;
+  return Number(builder.graph, CallWith(builder, arguments, range, decimal, call_out), kind);
+}
+
+}  // namespace puzzled::compiler

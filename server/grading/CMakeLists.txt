@@ -1,0 +1,3 @@
+find_package(nlohmann_json REQUIRED)
+
+puzzled_library(grading puzzled_search nlohmann_json::nlohmann_json)

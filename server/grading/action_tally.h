@@ -1,0 +1,45 @@
+// What a puzzle's actions do over many states: which are never legal, which always do the same,
+// and which lines of the file rule them out.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory_resource>
+#include <string>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "grading/audit.h"
+
+namespace puzzled::search::grading {
+
+class ActionTally {
+ public:
+  ActionTally(Model& model, Budget& budget);
+
+  uint64_t actions_tried() const { return actions_tried_; }
+
+  void Add(States state);  // Each open state once.
+  void Report(AuditReport& report) const;
+
+ private:
+  struct Record {
+    std::pmr::string name;
+    size_t order = 0;
+    bool ever_legal = false;
+    uint64_t effects = 0;  // A sum of hashes, one for each state where it is legal.
+  };
+  using Records = std::pmr::unordered_map<std::pmr::string, Record>;
+
+  void Count(const Reason& reason, bool loses);
+  void AddLegal(const MoveReport& action, uint64_t state_hash, Record& record);
+
+  Model& model_;
+  Budget& budget_;
+  Records records_;                                  // By label.
+  std::map<std::pair<int, bool>, LineCount> lines_;  // No more of them than the file has lines.
+  uint64_t actions_tried_ = 0;
+};
+
+}  // namespace puzzled::search::grading

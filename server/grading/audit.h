@@ -1,0 +1,79 @@
+// Checks a puzzle file's claims against every reachable state.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "grading/findings.h"
+#include "model/budget.h"
+#include "model/model.h"
+#include "search/events.h"
+
+namespace puzzled::search {
+
+// A state, or a step, of which a claim is false: one as near the start as any that was found.
+struct Counterexample {
+  std::string message;  // The whole of it in words, with the numbers.
+  Trail trail;          // The way to `state`.
+  State state;
+  std::optional<TrailStep> step;         // From `state`, for consistency and `reversible`.
+  std::optional<double> estimate;        // Of `state`.
+  std::optional<double> next_estimate;   // After `step`.
+  std::optional<double> remaining_cost;  // For admissibility: a win from `state` costs only this.
+};
+
+struct Finding {
+  Answer answer = Answer::kUnknown;
+  uint64_t violations = 0;  // States or steps, in the part that was checked.
+  std::optional<Counterexample> counterexample;
+};
+
+struct HeuristicAudit {
+  std::string name;
+  Finding admissible;
+  Finding consistent;  // This includes being 0 in every winning state.
+};
+
+// How often one line of the file made an action illegal, or made it lose.
+struct LineCount {
+  int line = 0;
+  std::string why;
+  bool loses = false;
+  uint64_t count = 0;
+};
+
+struct AuditReport {
+  Outcome outcome = Outcome::kSolved;  // Else the limit or the rule error that stopped the walk.
+  std::optional<RuleError::Details> error;
+  std::string message;               // How much was checked, or the rule error.
+  Answer passed = Answer::kUnknown;  // Solvable, heuristics sound, and no false `reversible`.
+
+  bool complete = false;        // Every reachable state was checked.
+  uint64_t states = 0;          // That were found.
+  uint64_t states_checked = 0;  // Whose actions were tried.
+  uint64_t depth_checked = 0;   // Every state within this many steps of a start was found.
+
+  Answer solvable = Answer::kUnknown;   // Not applicable to a game.
+  std::optional<double> cheapest_cost;  // Where it is proved; under uncertainty, the worst case.
+  std::optional<GameResult> game;
+  std::vector<HeuristicAudit> heuristics;
+  bool declares_reversible = false;
+  Finding reversible;  // Checked whether it is declared or not.
+
+  // These hold of the puzzle only if `complete` and no note says that they cover less. An action
+  // none of whose labels is ever legal is given once, by its name.
+  std::vector<std::string> never_legal;
+  std::vector<std::vector<std::string>> same_effect;  // Groups of labels.
+  std::vector<LineCount> lines;                       // In the order of the file.
+  std::vector<std::string> notes;                     // Such as that a long list was cut.
+};
+
+// `model` is the one that a search would get: a `BeliefModel` for a blind puzzle. Throws only
+// `BadRequest`, if `only_heuristic` names none, and `Stopped`, for cancellation or the server's
+// memory.
+AuditReport Audit(Model& model, Budget& budget, std::string_view only_heuristic = {});
+
+}  // namespace puzzled::search

@@ -1,0 +1,233 @@
+#include <algorithm>
+#include <optional>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "grading/reading/phrases.h"
+#include "grading/reading/written_policy.h"
+#include "model/limits.h"
+
+namespace puzzled::search {
+namespace {
+
+constexpr size_t kPolicyTabStop = 8;
+
+std::string_view WithoutRemark(std::string_view line) {
+  const std::string masked = MaskQuotations(line);
+  int depth = 0;
+  for (size_t i = 0; i < line.size(); ++i) {
+    depth += BracketStep(masked[i]);
+    if (masked[i] != '#' || depth > 0) continue;
+    const std::string_view before = line.substr(0, i);
+    if (i == 0 || before.ends_with("  ") || before.ends_with('\t') ||
+        (before.ends_with(' ') && line.substr(i).starts_with("# "))) {
+      return TrimBlanks(before);
+    }
+  }
+  return line;
+}
+
+class PolicyTextReader {
+ public:
+  explicit PolicyTextReader(std::span<const std::string> action_names) {
+    for (const std::string& name : action_names) action_names_.insert(grading::Lowered(name));
+  }
+
+  void ReadLine(std::string_view text, int line) {
+    line_ = line;
+    size_t indent = 0;
+    for (const char c : text.substr(0, text.find_first_not_of(" \t"))) {
+      indent += c == '\t' ? kPolicyTabStop - indent % kPolicyTabStop : 1;
+    }
+    if (text.starts_with("# ... ") && text.find(" left out") != std::string_view::npos) {
+      Refuse("it was shortened here; solve with --full or --json");
+    }
+    text = WithoutRemark(TrimBlanks(text));
+    if (text.empty()) return;
+
+    const bool otherwise = TakeWord(text, "else");
+    const bool another = otherwise ? TakeWord(text, "if") : TakeWord(text, "elif");
+    while (!blocks_.empty() && blocks_.back().indent >= indent + (otherwise || another ? 1 : 0)) {
+      CloseBlock();
+    }
+    if (otherwise || another) {
+      EndCase(indent);
+      if (another) return ReadCase(text);
+      blocks_.back().has_else = true;
+      policy_.statements[blocks_.back().branch].next = policy_.size();
+      return ReadSteps(text.substr(text.starts_with(':') ? 1 : 0));
+    }
+    const bool loops = TakeWord(text, "while");
+    if (loops || TakeWord(text, "if")) {
+      blocks_.push_back({.indent = indent, .branch = policy_.Add(line_), .loops = loops});
+      return ReadCase(text);
+    }
+    if (!ReadLabel(text) && !ReadTableRow(text) && !PassOverTitle(text)) ReadSteps(text);
+  }
+
+  WrittenPolicy Finish() {
+    while (!blocks_.empty()) CloseBlock();
+    policy_.AddEnd(0);
+    for (const auto& [statement, label] : jumps_) {
+      line_ = policy_.statements[statement].line;
+      const auto found = labels_.find(label);
+      if (found == labels_.end()) Refuse("no line is labelled " + Quoted(label));
+      policy_.statements[statement].next = found->second;
+    }
+    return std::move(policy_);
+  }
+
+ private:
+  struct Block {
+    size_t indent = 0;
+    uint32_t branch = 0;
+    bool loops = false;
+    bool has_else = false;
+    std::vector<uint32_t> exits;
+  };
+
+  [[noreturn]] void Refuse(const std::string& why) const { RefusePlanLine(line_, why); }
+
+  bool IsActionName(std::string_view word) const {
+    return word.size() <= kMaxNameLength && action_names_.contains(grading::Lowered(word));
+  }
+
+  void EndCase(size_t indent) {
+    if (blocks_.empty() || blocks_.back().indent != indent || blocks_.back().loops ||
+        blocks_.back().has_else) {
+      Refuse("`elif` and `else` must follow an `if` and be indented as it is");
+    }
+    blocks_.back().exits.push_back(policy_.Add(line_));
+  }
+
+  void CloseBlock() {
+    const Block& block = blocks_.back();
+    if (block.loops) policy_.statements[policy_.Add(0)].next = block.branch;
+    if (!block.has_else) policy_.statements[block.branch].next = policy_.size();
+    for (const uint32_t exit : block.exits) policy_.statements[exit].next = policy_.size();
+    blocks_.pop_back();
+  }
+
+  void ReadCase(std::string_view text) {
+    size_t end = MaskQuotations(text).rfind(':');
+    size_t gap = 1;
+    if (end == std::string_view::npos) {
+      gap = std::string_view(" then").size();
+      end = std::min(text.rfind(" then"), text.size());
+    }
+    policy_.statements[blocks_.back().branch].cases.push_back(
+        {std::string(TrimBlanks(text.substr(0, end))), policy_.size(), line_});
+    ReadSteps(text.substr(std::min(end + gap, text.size())));
+  }
+
+  // "L1:", perhaps with steps after it.
+  bool ReadLabel(std::string_view text) {
+    const std::string_view name = grading::FirstWord(text);
+    if (name.empty() || !text.substr(name.size()).starts_with(':') || IsActionName(name)) {
+      return false;
+    }
+    if (!labels_.emplace(grading::Lowered(name), policy_.size()).second) {
+      Refuse("an earlier line is also labelled " + Quoted(name));
+    }
+    ReadSteps(text.substr(name.size() + 1));
+    return true;
+  }
+
+  // "at=0, dirty=[True, True] -> suck". Rows that stand together are one table, consulted again
+  // after each of its actions.
+  bool ReadTableRow(std::string_view text) {
+    if (IsActionName(grading::FirstWord(text)) && text.find('=') > text.find_first_of("(:-"))
+      return false;
+    if (IsDigit(text[0]) && text.find("->") == text.npos) {
+      return false;
+    }
+    for (const std::string_view arrow : {"->", "=>", "→", ": "}) {
+      const size_t at = text.rfind(arrow);
+      if (at == std::string_view::npos || (arrow == ": " && text.find('=') > at)) continue;
+      if (table_end_ != policy_.size()) table_ = policy_.Add(line_);
+      policy_.statements[table_].cases.push_back(
+          {std::string(TrimBlanks(text.substr(0, at))), policy_.size(), line_});
+      ReadSteps(text.substr(at + arrow.size()));
+      policy_.statements[policy_.Add(line_)].next = table_;
+      table_end_ = policy_.statements[table_].next = policy_.size();
+      return true;
+    }
+    return false;
+  }
+
+  // Words before the plan that neither are an action nor look like a misspelt one.
+  bool PassOverTitle(std::string_view text) {
+    if (policy_.size() > 0 || std::ranges::count(text, ' ') < 2 ||
+        grading::FirstWord(text).empty() || text.find('(') != std::string_view::npos) {
+      return false;
+    }
+    for (size_t i = 0; i < text.size(); i += grading::FirstWord(text.substr(i)).size() + 1) {
+      if (IsActionName(grading::FirstWord(text.substr(i)))) return false;
+    }
+    policy_.notes.push_back("Line " + std::to_string(line_) + " was taken for a title.");
+    return true;
+  }
+
+  // A step ends where a separator, outside brackets, comes before the beginning of another.
+  void ReadSteps(std::string_view text) {
+    text = TrimBlanks(text);
+    const std::string masked = MaskQuotations(text);
+    size_t begin = 0;
+    int depth = 0;
+    for (size_t i = 0; i < text.size(); ++i) {
+      depth += BracketStep(masked[i]);
+      if (depth != 0) continue;
+      const std::string_view before = text.substr(begin, i - begin);
+      const size_t blanks = grading::BlanksLength(text.substr(i));
+      const size_t separator = grading::SeparatorLength(text.substr(i + blanks));
+      if (blanks + separator == 0) continue;
+      const std::string_view rest = TrimBlanks(text.substr(i + blanks + separator));
+      const std::string next = grading::Lowered(grading::FirstWord(rest));
+      if ((separator > 0 || before.ends_with(')') || IsActionName(before)) &&
+          (IsActionName(next) || next == "done" || next == "goto")) {
+        ReadStep(before);
+        begin = text.size() - rest.size();
+      }
+      i = text.size() - rest.size() - 1;
+    }
+    ReadStep(text.substr(begin));
+  }
+
+  void ReadStep(std::string_view text) {
+    if (text.empty()) return;
+    const bool is_action = IsActionName(grading::FirstWord(text));
+    const std::string word = is_action ? "" : grading::Lowered(text);
+    if (word == "done") {
+      policy_.AddEnd(line_);
+    } else if (!is_action && TakeWord(text, "goto")) {
+      jumps_.emplace_back(policy_.Add(line_), grading::Lowered(text));
+    } else if (word != "pass") {
+      policy_.Add(line_, text);
+    }
+  }
+
+  std::unordered_set<std::string> action_names_;
+  WrittenPolicy policy_;
+  int line_ = 0;
+  std::vector<Block> blocks_;
+  std::unordered_map<std::string, uint32_t> labels_;
+  std::vector<std::pair<uint32_t, std::string>> jumps_;
+  uint32_t table_ = 0;
+  std::optional<uint32_t> table_end_;
+};
+
+}  // namespace
+
+WrittenPolicy ReadPolicyText(std::string_view text, std::span<const std::string> action_names,
+                             Budget& budget) {
+  PolicyTextReader reader(action_names);
+  for (int line = 1; !text.empty(); ++line) {
+    const size_t end = grading::LineLength(text);
+    budget.Tick(1 + end);
+    reader.ReadLine(text.substr(0, end), line);
+    text.remove_prefix(std::min(end + (text.substr(end).starts_with("\r\n") ? 2 : 1), text.size()));
+  }
+  return reader.Finish();
+}
+
+}  // namespace puzzled::search

@@ -1,0 +1,252 @@
+#include "grading/verify.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <utility>
+
+#include "grading/reading/plan_reader.h"
+#include "grading/verify_uncertain.h"
+#include "grading/wording.h"
+#include "search/catch_limit.h"
+#include "search/games/retrograde.h"
+#include "search/search.h"
+#include "search/uncertainty/belief_model.h"
+
+namespace puzzled::search {
+namespace grading {
+namespace {
+
+std::string_view EndingText(Status status) {
+  if (status == Status::kOpen) return "the game goes on";
+  if (status == Status::kDraw) return "the game is drawn";
+  return status == Status::kPlayer0Wins ? "player 0 wins" : "player 1 wins";
+}
+
+std::string FailureText(const PlanFailure& failure) {
+  const std::string step = fmt::format("Step {}, `{}`,", failure.step, failure.action);
+  const std::string why = failure.rule_line == 0
+                              ? failure.why
+                              : fmt::format("{} (line {})", failure.why, failure.rule_line);
+  switch (failure.fault) {
+    case Fault::kUnknownAction:
+      if (failure.suggestions.empty()) return fmt::format("{} cannot be played: {}.", step, why);
+      return fmt::format("{} cannot be played: {}. Did you mean `{}`?", step, why,
+                         fmt::join(failure.suggestions, "` or `"));
+    case Fault::kIllegal:
+      return fmt::format("{} is illegal: {}.", step, why);
+    case Fault::kLoses:
+      return fmt::format("{} loses: {}.", failure.step == 0 ? "The start" : step, why);
+    case Fault::kGoesOn:
+      return fmt::format("{} is one too many: {}.", step, why);
+    case Fault::kNeverEnds:
+      return fmt::format("The plan may never end: {}.", why);
+    case Fault::kStopsShort:
+      break;
+  }
+  return fmt::format("The plan stops short: {}.", why);
+}
+
+std::string ValidText(AnswerKind task, const Verdict& verdict) {
+  if (task == AnswerKind::kGame) {
+    return fmt::format("The line is legal: after {} {}.", CountOf(verdict.steps, "move"),
+                       EndingText(verdict.status));
+  }
+  return fmt::format("The plan is valid: {} in {}, at a cost of {}.",
+                     task == AnswerKind::kPath ? "it wins" : "it always wins, at worst",
+                     CountOf(verdict.steps, "step"), NumberText(verdict.cost));
+}
+
+// Plays the steps one by one, until they run out or one is bad.
+class Replay {
+ public:
+  Replay(Model& model, std::string_view plan, Budget& budget)
+      : model_(model),
+        game_(model.traits().kind == Kind::kGame),
+        reader_(plan, model.ActionNames(), budget),
+        scratch_(model.traits().words, budget),
+        moves_(budget) {}
+
+  const Array<uint32_t>& moves() const { return moves_; }  // Of a game.
+
+  Verdict Play() {
+    verdict_.state.assign(model_.Starts().begin(), model_.Starts().end());
+    Arrive();
+    reader_.SkipHeading(offered_, model_.StateText(verdict_.state));
+    verdict_.failure = FirstFailure();
+    verdict_.valid = !verdict_.failure;
+    verdict_.notes = reader_.notes();
+    return std::move(verdict_);
+  }
+
+ private:
+  void Arrive() {
+    standing_ = StandingOf(model_, verdict_.state, scratch_);
+    verdict_.status = standing_.status;
+    // Past the end, the last offer still helps to tell where a step that is too many ends.
+    if (standing_.status == Status::kOpen) offered_ = model_.Explain(verdict_.state);
+  }
+
+  std::optional<PlanFailure> FirstFailure() {
+    if (standing_.status == Status::kLose) {
+      return PlanFailure{
+          .fault = Fault::kLoses, .why = standing_.reason.why, .rule_line = standing_.reason.line};
+    }
+    while (!reader_.done()) {
+      if (auto failure = Step(reader_.Next(offered_))) return failure;
+    }
+    if (game_ || standing_.status == Status::kWin) return std::nullopt;
+    return PlanFailure{
+        .fault = Fault::kStopsShort,
+        .step = verdict_.steps + 1,
+        .why = fmt::format("after {} the puzzle is not won", CountOf(verdict_.steps, "step"))};
+  }
+
+  std::optional<PlanFailure> Step(WrittenStep written) {
+    const uint64_t step = verdict_.steps + 1;
+    const auto fail = [&](Fault fault, std::string action, const Reason& reason) {
+      return PlanFailure{fault, step, written.line, std::move(action), reason.why, reason.line};
+    };
+    if (standing_.status != Status::kOpen) {
+      const std::string why =
+          fmt::format("{} after {}", game_ ? "the game is over" : "the puzzle is won",
+                      CountOf(verdict_.steps, "step"));
+      return fail(Fault::kGoesOn, written.text, {0, why});
+    }
+    if (!written.move) {
+      PlanFailure failure = fail(Fault::kUnknownAction, written.text, {0, written.why});
+      failure.suggestions = std::move(written.suggestions);
+      return failure;
+    }
+    const MoveReport& action = offered_[*written.move];
+    if (action.illegal) return fail(Fault::kIllegal, action.label, *action.illegal);
+
+    std::string label = action.label;
+    verdict_.steps = step;
+    verdict_.cost += action.outcomes[0].cost;
+    verdict_.state = action.outcomes[0].state;
+    if (game_) moves_.push_back(*written.move);
+    Arrive();
+    if (standing_.status != Status::kLose) return std::nullopt;
+    return fail(Fault::kLoses, std::move(label), standing_.reason);
+  }
+
+  Model& model_;
+  bool game_;
+  PlanReader reader_;
+  Successors scratch_;
+  Array<uint32_t> moves_;
+  std::vector<MoveReport> offered_;
+  Standing standing_;
+  Verdict verdict_;
+};
+
+Options UninformedSearch(const Traits& traits) {
+  const AnswerKind task = AnswerKindOf(traits);
+  if (task == AnswerKind::kPolicy || task == AnswerKind::kBranchingPlan) {
+    return {.strategy = "and-or", .heuristic = "none"};
+  }
+  if (traits.unit_costs) return {.strategy = "bfs", .goal_test = GoalTest::kOnGeneration};
+  return {.strategy = "ucs"};
+}
+
+std::string CompareWithCheapest(Model& model, Budget& budget, Verdict& verdict) {
+  std::optional<double> cheapest;
+  if (verdict.cost == 0) {
+    cheapest = 0;
+  } else {
+    std::optional<BeliefModel> beliefs;
+    if (model.traits().kind == Kind::kBlind) beliefs.emplace(model, budget);
+    Observer nobody;
+    Search search{beliefs ? *beliefs : model, UninformedSearch(model.traits()), budget, nobody};
+    Run(ChooseStrategy(search), search);
+    const Result& result = search.result;
+    if (result.outcome == Outcome::kRuleError) verdict.notes.push_back(result.message);
+    if (result.outcome == Outcome::kSolved && result.optimal) {
+      cheapest = result.cost;
+    } else if (result.cost && Cheaper(*result.cost, verdict.cost)) {
+      verdict.optimal = Answer::kNo;
+      return fmt::format("It is not a cheapest one: another costs {}.", NumberText(*result.cost));
+    } else {
+      // Only a depth limit lets a search end with no answer, or with one that may not be cheapest.
+      verdict.outcome = result.outcome == Outcome::kSolved ? Outcome::kDepthLimit : result.outcome;
+      return fmt::format("Whether it is a cheapest one is unknown: {} stopped the search.",
+                         LimitName(verdict.outcome));
+    }
+  }
+  verdict.cheapest_cost = cheapest;
+  verdict.optimal = Cheaper(*cheapest, verdict.cost) ? Answer::kNo : Answer::kYes;
+  if (verdict.optimal == Answer::kYes) return "It is a cheapest one.";
+  return fmt::format("It is not a cheapest one: those cost {}.", NumberText(*cheapest));
+}
+
+// Follows the line until a move is proved worse than another, or cannot yet be judged.
+std::string JudgeLine(const ReachableGraph& graph, const Array<uint32_t>& line, Verdict& verdict) {
+  const games::Analysis analysis(graph);
+  StateId id = 0;
+  for (size_t step = 0; step < line.size(); ++step) {
+    const auto moves = analysis.Moves(id);
+    if (!moves) return {};
+    const int player = graph.model().Turn(graph.state(id));
+    const auto played = std::ranges::find(*moves, line[step], &games::RatedMove::move);
+    const auto best = std::ranges::max_element(
+        *moves, {}, [&](const games::RatedMove& move) { return move.bounds.SureOf(player); });
+    if (played->bounds.HopeOf(player) < best->bounds.SureOf(player)) {
+      verdict.optimal = Answer::kNo;
+      verdict.first_mistake = step + 1;
+      return fmt::format("Step {}, `{}`, is the first that is not a best move: `{}` is better.",
+                         step + 1, graph.model().Label(graph.state(id), played->move),
+                         graph.model().Label(graph.state(id), best->move));
+    }
+    if (played->bounds.SureOf(player) < analysis.bounds(id).HopeOf(player)) return {};
+    id = graph.target(graph.begin(id) + (played - moves->begin()));
+    graph.budget().Tick();
+  }
+  verdict.optimal = Answer::kYes;
+  return "Every move is a best one.";
+}
+
+std::string CompareWithBestPlay(Model& model, const Array<uint32_t>& line, Budget& budget,
+                                Verdict& verdict) {
+  std::string judgement;
+  try {
+    const auto limit = CatchLimit([&] {
+      ReachableGraph graph(model, model.Starts(), budget, {.max_depth = budget.limits().depth});
+      verdict.outcome =
+          graph.GrowUntil([&] { return !(judgement = JudgeLine(graph, line, verdict)).empty(); });
+    });
+    if (limit) verdict.outcome = *limit;
+  } catch (const RuleError& error) {
+    verdict.outcome = Outcome::kRuleError;
+    verdict.notes.emplace_back(error.what());
+  }
+  if (!judgement.empty()) return judgement;
+  return fmt::format("Whether each is a best move is unknown: {} stopped the search.",
+                     LimitName(verdict.outcome));
+}
+
+}  // namespace
+}  // namespace grading
+
+Verdict Verify(Model& model, std::string_view plan, Budget& budget, VerifyOptions options) {
+  const AnswerKind task = AnswerKindOf(model.traits());
+  std::optional<grading::Replay> replay;
+  if (task == AnswerKind::kPath || task == AnswerKind::kGame) replay.emplace(model, plan, budget);
+  Verdict verdict = replay ? replay->Play() : VerifyUncertain(model, plan, budget);
+  if (verdict.failure) {
+    verdict.message = grading::FailureText(*verdict.failure);
+    return verdict;
+  }
+
+  verdict.optimal = Answer::kUnknown;
+  verdict.message = grading::ValidText(task, verdict);
+  if (options.check_optimal) {
+    verdict.message +=
+        ' ' + (task == AnswerKind::kGame
+                   ? grading::CompareWithBestPlay(model, replay->moves(), budget, verdict)
+                   : grading::CompareWithCheapest(model, budget, verdict));
+  }
+  return verdict;
+}
+
+}  // namespace puzzled::search

@@ -1,0 +1,1 @@
+puzzled_library(scheduler puzzled_model)

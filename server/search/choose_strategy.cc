@@ -1,0 +1,194 @@
+// Settles what a request leaves open, and refuses what does not fit.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <vector>
+
+#include "base/spelling.h"
+#include "search/search.h"
+
+namespace puzzled::search {
+namespace {
+
+using NameList = std::vector<std::string_view>;
+
+constexpr std::string_view kNoHeuristicName = "none";
+
+// Letters and digits in lower case, so that "A*", "a-star" and "astar" are alike.
+std::string Folded(std::string_view name) {
+  std::string folded;
+  for (const unsigned char letter : name) {
+    if (letter == '*') folded += "star";
+    if (std::isalnum(letter) != 0 || letter >= 0x80)
+      folded += static_cast<char>(std::tolower(letter));
+  }
+  return folded;
+}
+
+BadRequest UnknownName(std::string_view kind, std::string_view name, const NameList& names) {
+  constexpr size_t kLongestShown = 64;
+  if (name.size() > kLongestShown) name = "...";
+  const std::string typed = Folded(name);
+  std::string hint = ".";
+  size_t fewest = typed.size() / 3 + 1;
+  for (const std::string_view candidate : names) {
+    const std::string known = Folded(candidate.substr(0, kLongestShown));
+    const size_t typos =
+        typed.size() > 2 && known.starts_with(typed) ? 1 : CountTypos(typed, known);
+    if (typos >= fewest) continue;
+    fewest = typos;
+    hint = fmt::format("; did you mean '{}'?", candidate);
+  }
+  return BadRequest(fmt::format("there is no {} '{}'{} The choices are: {}", kind, name, hint,
+                                fmt::join(names, ", ")));
+}
+
+template <typename Predicate>
+NameList StrategiesWhere(Predicate holds) {
+  NameList names;
+  for (const Strategy& strategy : Strategies()) {
+    if (holds(strategy)) names.push_back(strategy.name);
+  }
+  return names;
+}
+
+const Strategy& StrategyNamed(std::string_view name) {
+  for (const Strategy& strategy : Strategies()) {
+    if (strategy.name == name) return strategy;
+  }
+  throw UnknownName("strategy", name, StrategiesWhere([](const Strategy&) { return true; }));
+}
+
+int ChooseHeuristic(const Traits& traits, const std::string& name) {
+  if (name.empty()) return traits.heuristics.empty() || traits.goal_replaced ? kNoHeuristic : 0;
+  const auto found = std::ranges::find(traits.heuristics, name);
+  if (found != traits.heuristics.end()) return static_cast<int>(found - traits.heuristics.begin());
+  if (name == kNoHeuristicName) return kNoHeuristic;
+  NameList names(traits.heuristics.begin(), traits.heuristics.end());
+  names.push_back(kNoHeuristicName);
+  throw UnknownName("heuristic", name, names);
+}
+
+// The options that the request moved from their defaults.
+NameList OptionsGiven(const Options& options) {
+  const std::pair<std::string_view, bool> fields[] = {
+      {"goal_test", options.goal_test != GoalTest::kOnExpansion},
+      {"tie_break", options.tie_break != TieBreak::kDefault},
+      {"order", options.order != SuccessorOrder::kFile},
+      {"duplicates", options.duplicates != Duplicates::kDefault},
+      {"reopen", !options.reopen},
+      {"weight", options.weight != 1},
+      {"beam_width", options.beam_width.has_value()},
+      {"restarts", options.restarts.has_value()},
+      {"temperature", options.temperature.has_value()},
+      {"cooling", options.cooling.has_value()},
+      {"seed", options.seed != 0 && options.order != SuccessorOrder::kRandom},
+      {"transpositions", options.transpositions.has_value()},
+      {"move_ordering", options.move_ordering.has_value()},
+      {"deepen", options.deepen},
+      {"playouts", options.playouts.has_value()},
+      {"cyclic", options.cyclic},
+  };
+  NameList given;
+  for (const auto& [name, is_given] : fields) {
+    if (is_given) given.push_back(name);
+  }
+  return given;
+}
+
+void CheckRanges(const Options& options) {
+  const auto require = [](bool holds, const char* message) {
+    if (!holds) throw BadRequest(message);
+  };
+  require(std::isfinite(options.weight) && options.weight >= 0,
+          "weight must be a number that is not negative");
+  require(options.beam_width != 0, "beam_width must be at least 1");
+  const double temperature = options.temperature.value_or(1);
+  require(std::isfinite(temperature) && temperature > 0, "temperature must be a number above 0");
+  require(!options.cooling || (*options.cooling > 0 && *options.cooling < 1),
+          "cooling must be above 0 and below 1");
+  require(options.max_solutions > 0, "the number of solutions must be at least 1");
+}
+
+std::string_view KindInWords(AnswerKind task) {
+  switch (task) {
+    case AnswerKind::kPath:
+      return "a one-player puzzle without chance";
+    case AnswerKind::kBlindPath:
+      return "a blind puzzle";
+    case AnswerKind::kPolicy:
+      return "a puzzle with `choose` or `any`";
+    case AnswerKind::kBranchingPlan:
+      return "a blind puzzle with `observe`";
+    case AnswerKind::kGame:
+      break;
+  }
+  return "a game";
+}
+
+bool Solves(const Strategy& strategy, AnswerKind task) {
+  return std::ranges::find(strategy.kinds, task) != strategy.kinds.end();
+}
+
+// Why the strategy cannot meet the request, in words that follow its name; empty if it can.
+std::string Misfit(const Strategy& strategy, Search& search, const Options& asked) {
+  const AnswerKind task = AnswerKindOf(search.model.traits());
+  if (!Solves(strategy, task)) return fmt::format("cannot solve {}", KindInWords(task));
+  for (const std::string_view option : OptionsGiven(asked)) {
+    if (std::ranges::find(strategy.options, option) == strategy.options.end()) {
+      return fmt::format("has no option {}", option);
+    }
+  }
+  if (!strategy.uses_heuristic && !asked.heuristic.empty() && search.heuristic != nullptr) {
+    return "uses no heuristic";
+  }
+  if (task != AnswerKind::kPath && task != AnswerKind::kBlindPath &&
+      (asked.solutions != Solutions::kCheapest || asked.max_solutions != 1)) {
+    return "gives one answer: only paths can be listed or counted";
+  }
+  return std::string(strategy.lacks != nullptr ? strategy.lacks(search) : "");
+}
+
+BadRequest Refusal(const Strategy& strategy, std::string_view misfit, Search& search,
+                   const Options& asked) {
+  const NameList fitting =
+      StrategiesWhere([&](const Strategy& other) { return Misfit(other, search, asked).empty(); });
+  if (!fitting.empty()) {
+    return BadRequest(fmt::format("{} {}. Strategies that fit: {}", strategy.name, misfit,
+                                  fmt::join(fitting, ", ")));
+  }
+  const AnswerKind task = AnswerKindOf(search.model.traits());
+  const NameList others =
+      StrategiesWhere([&](const Strategy& other) { return Solves(other, task); });
+  return BadRequest(fmt::format("{} {}. With other options, {} is solved by: {}", strategy.name,
+                                misfit, KindInWords(task), fmt::join(others, ", ")));
+}
+
+}  // namespace
+
+const Strategy& ChooseStrategy(Search& search) {
+  Options& options = search.options;
+  const Traits& traits = search.model.traits();
+  const Options asked = options;
+  CheckRanges(asked);
+  if (const int place = ChooseHeuristic(traits, asked.heuristic); place != kNoHeuristic)
+    search.heuristic = std::make_shared<WrittenHeuristic>(traits, place);
+  const Strategy& strategy =
+      StrategyNamed(asked.strategy.empty() ? DefaultStrategy(search) : asked.strategy);
+  if (const std::string misfit = Misfit(strategy, search, asked); !misfit.empty()) {
+    throw Refusal(strategy, misfit, search, asked);
+  }
+
+  options.strategy = strategy.name;
+  if (!strategy.uses_heuristic) search.heuristic = nullptr;
+  options.heuristic = search.heuristic ? search.heuristic->properties().name : "";
+  if (options.duplicates == Duplicates::kDefault) options.duplicates = strategy.duplicates;
+  if (options.tie_break == TieBreak::kDefault) options.tie_break = strategy.tie_break;
+  options.threads = traits.kind == Kind::kBlind ? 1 : std::max(options.threads, 1);
+  return strategy;
+}
+
+}  // namespace puzzled::search

@@ -1,0 +1,83 @@
+#include "search/loops/cheapest_paths.h"
+
+#include <utility>
+
+namespace puzzled::search {
+
+CheapestPaths::CheapestPaths(Search& search, const SearchTree& tree)
+    : budget_(search.budget),
+      tree_(tree),
+      others_(budget_),
+      latest_other_(budget_),
+      goals_(budget_) {}
+
+void CheapestPaths::AddStep(NodeId from, uint32_t move, double cost, NodeId to) {
+  if (others_.size() == Way::kEnd) throw Stopped(StopReason::kMemoryLimit);
+  if (to >= latest_other_.size()) latest_other_.resize(to + 1);
+  others_.push_back({from, move, cost, latest_other_[to] - 1});
+  latest_other_[to] = static_cast<uint32_t>(others_.size());
+}
+
+bool CheapestPaths::AddGoal(NodeId node) {
+  if (!goals_.empty()) {
+    const double least = tree_[goals_[0]].cost;
+    if (Cheaper(least, tree_[node].cost)) return false;
+    if (Cheaper(tree_[node].cost, least)) goals_.clear();
+  }
+  goals_.push_back(node);
+  return goals_.size() == 1;
+}
+
+CheapestPaths::Way CheapestPaths::FirstWayInto(NodeId node) const {
+  const NodeId parent = tree_[node].parent;
+  if (parent == kNoNode) return {};
+  const uint32_t next = node < latest_other_.size() ? latest_other_[node] - 1 : Way::kEnd;
+  return {parent, tree_.move(node), tree_.step_cost(node), next};
+}
+
+void CheapestPaths::ListAllButFirst(Answers& answers) const {
+  BackwardWalk walk(*this);
+  const auto step = [&](size_t i) {
+    const auto& [node, way] = walk[walk.size() - 2 - i];
+    return Step{tree_.state(way.from), way.move, tree_.state(node), way.cost};
+  };
+  bool first = true;
+  for (const NodeId goal : goals_) {
+    for (walk.Push(goal); !walk.empty();) {
+      if (answers.enough()) return;
+      const auto [node, way] = walk.top();
+      if (!way) {
+        if (tree_[node].parent == kNoNode && !std::exchange(first, false)) {
+          budget_.Tick(walk.size());
+          answers.Add({tree_.state(node), walk.size() - 1, tree_[goal].cost, step});
+        }
+        walk.Pop();
+        walk.NextWay();
+      } else if (walk.IsOn(way.from)) {
+        walk.NextWay();
+      } else {
+        walk.Push(way.from);
+      }
+    }
+  }
+}
+
+BackwardWalk::BackwardWalk(const CheapestPaths& paths)
+    : paths_(paths), frames_(paths.budget()), is_on_(paths.budget(), paths.tree().size()) {}
+
+void BackwardWalk::Push(NodeId node) {
+  frames_.push_back({node, paths_.FirstWayInto(node)});
+  is_on_[node] = true;
+}
+
+void BackwardWalk::Pop() {
+  is_on_[top().node] = false;
+  frames_.pop_back();
+}
+
+void BackwardWalk::NextWay() {
+  paths_.budget().Tick();
+  if (!empty()) frames_.back().way = paths_.After(top().way);
+}
+
+}  // namespace puzzled::search

@@ -1,0 +1,81 @@
+// Every cheapest path at once: the search tree, and the other steps that reach its nodes at no
+// greater cost. Steps of cost 0 may form cycles; a solution never visits a state twice.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <string>
+
+#include "model/memory.h"
+#include "search/containers/search_tree.h"
+#include "search/loops/answers.h"
+#include "search/search.h"
+
+namespace puzzled::search {
+
+class CheapestPaths {
+ public:
+  // One of the steps into a node. The first is the tree's own.
+  struct Way {
+    static constexpr uint32_t kEnd = std::numeric_limits<uint32_t>::max();
+
+    NodeId from = kNoNode;  // `kNoNode` past the last way.
+    uint32_t move = 0;
+    double cost = 0;
+    uint32_t next = kEnd;
+
+    explicit operator bool() const { return from != kNoNode; }
+  };
+
+  CheapestPaths(Search& search, const SearchTree& tree);
+
+  void AddStep(NodeId from, uint32_t move, double cost, NodeId to);
+
+  // Returns whether this is the first goal of the least cost so far.
+  bool AddGoal(NodeId node);
+
+  // Both of these need a goal. The first path is the tree's path to the first goal.
+  void ListAllButFirst(Answers& answers) const;
+  std::string Count() const;
+
+  Way FirstWayInto(NodeId node) const;
+  Way After(const Way& way) const { return way.next == Way::kEnd ? Way{} : others_[way.next]; }
+  const Array<NodeId>& goals() const { return goals_; }
+  const SearchTree& tree() const { return tree_; }
+  Budget& budget() const { return budget_; }
+
+ private:
+  Budget& budget_;
+  const SearchTree& tree_;
+  Array<Way> others_;
+  Array<uint32_t> latest_other_;  // For each node, one more than its place in `others_`.
+  Array<NodeId> goals_;
+};
+
+// A depth-first walk backwards along the ways, which never comes to a node that it is on.
+class BackwardWalk {
+ public:
+  struct Frame {
+    NodeId node;
+    CheapestPaths::Way way;  // The one being followed from it.
+  };
+
+  explicit BackwardWalk(const CheapestPaths& paths);
+
+  bool empty() const { return frames_.empty(); }
+  size_t size() const { return frames_.size(); }
+  const Frame& operator[](size_t i) const { return frames_[i]; }
+  const Frame& top() const { return frames_.back(); }
+  bool IsOn(NodeId node) const { return is_on_[node]; }
+
+  void Push(NodeId node);
+  void Pop();
+  void NextWay();  // Of the top frame, if there is one.
+
+ private:
+  const CheapestPaths& paths_;
+  Array<Frame> frames_;
+  Array<bool> is_on_;
+};
+
+}  // namespace puzzled::search

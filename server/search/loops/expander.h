@@ -1,0 +1,140 @@
+// Expanding a node, as every path strategy does it: counted, put in the order that the request
+// asks for, and traced. Nothing is built for the trace unless someone listens.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string_view>
+
+#include "model/memory.h"
+#include "search/random.h"
+#include "search/search.h"
+
+namespace puzzled::search {
+
+// A successor, or the start. Its state is good until the next expansion.
+struct Child {
+  States state;
+  uint32_t move = 0;
+  Status status = Status::kOpen;
+  double step_cost = 0;
+  double estimate = 0;
+
+  bool wins() const { return status == Status::kWin; }
+  bool loses() const { return status == Status::kLose; }
+};
+
+// A node's successors, among those of other nodes.
+struct Expansion {
+  const Successors* successors = nullptr;
+  size_t first = 0;
+  size_t size = 0;
+};
+
+// What an event says beyond the node itself.
+struct Remarks {
+  std::optional<double> priority;
+  uint64_t other = 0;
+  std::string_view why;
+};
+
+inline constexpr std::string_view kAtDepthLimit = "at the depth limit";
+
+// Fills in the frontier's size, the estimate and the file's "why", and emits the node.
+void EmitEvent(Search& search, NodeEvent event, Node node, const Remarks& remarks = {});
+
+// Begins a pass or a restart, with an empty frontier.
+void BeginIteration(Search& search, std::optional<double> bound);
+
+inline void JoinFrontier(Progress& progress) {
+  progress.peak_frontier = std::max(progress.peak_frontier, ++progress.frontier);
+}
+
+inline void LeaveFrontier(Progress& progress, uint64_t depth) {
+  --progress.frontier;
+  progress.depth = std::max(progress.depth, depth);
+}
+
+// Also the range of the children of the node that it expanded last.
+class Expander {
+ public:
+  explicit Expander(Search& search);
+
+  // A node without a parent: the start, or the given state.
+  Child Root() { return Root(search_.model.Starts()); }
+  Child Root(States state);
+
+  // `describe` gives the node for the trace, and is called only if there is one. The model is
+  // not asked for successors that were `made` earlier.
+  template <typename Describe>
+  const Expander& Expand(States state, Describe describe, const Expansion* made = nullptr) {
+    search_.budget.CountExpanded();
+    if (search_.tracing()) [[unlikely]]
+      TraceExpanded(describe());
+    if (made == nullptr) ExpandAndEstimate(search_.model, search_.heuristic.get(), state, own_);
+    last_ = made != nullptr ? *made : Expansion{&own_, 0, own_.size()};
+    search_.progress.generated += last_.size;
+    if (search_.tracing() || reorders_) [[unlikely]]
+      Arrange(state);
+    return *this;
+  }
+
+  const Successors& successors() const { return own_; }  // In the order of the file.
+  const Expansion& last() const { return last_; }        // Likewise.
+  size_t size() const { return last_.size; }
+  Child operator[](size_t position) const {
+    const Successors& all = *last_.successors;
+    const size_t i = last_.first + (reorders_ ? order_[position] : position);
+    return {all.state(i), all.move(i), all.status(i), all.cost(i),
+            search_.heuristic ? all.estimate(i) : 0};
+  }
+
+  struct Iterator {
+    const Expander* expander;
+    size_t position;
+    Child operator*() const { return (*expander)[position]; }
+    void operator++() { ++position; }
+    bool operator!=(const Iterator& other) const { return position != other.position; }
+  };
+  Iterator begin() const { return {this, 0}; }
+  Iterator end() const { return {this, size()}; }
+
+  // Traces a child that joins the frontier, and returns its id.
+  uint64_t Joined(const Child& child, double priority, uint64_t replaces = 0) {
+    JoinFrontier(search_.progress);
+    if (!search_.tracing()) [[likely]]
+      return 0;
+    const NodeEvent event = replaces == 0 ? NodeEvent::kGenerated : NodeEvent::kReopened;
+    if (search_.Wants(event)) TraceChild(event, child, {priority, replaces}, search_.last_id + 1);
+    return ++search_.last_id;
+  }
+
+  // Traces a child that does not.
+  void Dropped(NodeEvent event, const Child& child, const Remarks& remarks = {}) {
+    if (search_.Wants(event)) TraceChild(event, child, remarks, ++search_.last_id);
+  }
+
+ private:
+  void Arrange(States state);
+  void Reorder(States state);
+  void TraceExpanded(const Node& node);
+  void TraceIllegal(States state);
+  void TraceChild(NodeEvent event, const Child& child, const Remarks& remarks, uint64_t id);
+  Node BelowParent(uint64_t id, uint32_t move) const;
+
+  Search& search_;
+  Successors own_;
+  Expansion last_;
+
+  bool reorders_;
+  Array<uint32_t> order_;
+  Random random_;
+
+  State root_;
+  Node parent_;  // For the trace; its id is 0 while the child is a root.
+  State parent_state_;
+};
+
+}  // namespace puzzled::search

@@ -1,0 +1,126 @@
+// Counts cheapest paths without listing them: a node's count is the sum of its predecessors'.
+// Only within a *knot*, a set of nodes that free steps join in cycles, are paths walked one by one.
+#include <algorithm>
+#include <boost/multiprecision/cpp_int.hpp>
+#include <iterator>
+
+#include "search/loops/cheapest_paths.h"
+
+namespace puzzled::search {
+namespace {
+
+using BigCount = boost::multiprecision::number<boost::multiprecision::cpp_int_backend<>,
+                                               boost::multiprecision::et_off>;
+
+class PathCounter {
+ public:
+  explicit PathCounter(const CheapestPaths& paths)
+      : paths_(paths),
+        walk_(paths),
+        knot_walk_(paths),
+        marks_(paths.budget(), paths.tree().size()),
+        unsettled_(paths.budget()),
+        digits_(paths.budget()) {}
+
+  BigCount CountTo(NodeId goal) {
+    if (marks_[goal].order == 0) FindKnots(goal);
+    return Load(goal);
+  }
+
+ private:
+  struct Mark {
+    uint32_t order;   // In which the walk came to it, from 1.
+    uint32_t lowest;  // The lowest order of an unsettled node that it leads back to.
+    uint32_t digit_count;
+    bool settled;
+    size_t first_digit;  // Of its count, in `digits_`.
+  };
+
+  // Tarjan's algorithm, which settles each knot after all that lie before it.
+  void FindKnots(NodeId goal) {
+    for (Visit(goal); !walk_.empty();) {
+      const auto [node, way] = walk_.top();
+      Mark& mark = marks_[node];
+      if (!way) {
+        walk_.Pop();
+        if (mark.lowest == mark.order) Settle(node);
+      } else if (marks_[way.from].order == 0) {
+        Visit(way.from);
+      } else {
+        if (!marks_[way.from].settled) mark.lowest = std::min(mark.lowest, marks_[way.from].lowest);
+        walk_.NextWay();
+      }
+    }
+  }
+
+  void Visit(NodeId node) {
+    marks_[node].order = marks_[node].lowest = ++visited_;
+    unsettled_.push_back(node);
+    walk_.Push(node);
+  }
+
+  // The knot is `head` and the unsettled nodes that came after it.
+  void Settle(NodeId head) {
+    size_t first = unsettled_.size() - 1;
+    while (unsettled_[first] != head) --first;
+    for (size_t i = first; i < unsettled_.size(); ++i)
+      Store(unsettled_[i], WalkKnot(unsettled_[i]));
+    for (; unsettled_.size() > first; unsettled_.pop_back())
+      marks_[unsettled_.back()].settled = true;
+  }
+
+  BigCount WalkKnot(NodeId end) {
+    BigCount count = 0;
+    for (knot_walk_.Push(end); !knot_walk_.empty();) {
+      const auto [node, way] = knot_walk_.top();
+      if (!way) {
+        if (paths_.tree()[node].parent == kNoNode) ++count;
+        knot_walk_.Pop();
+      } else if (marks_[way.from].settled) {
+        count += Load(way.from);
+      } else if (!knot_walk_.IsOn(way.from)) {
+        knot_walk_.Push(way.from);
+        continue;
+      }
+      knot_walk_.NextWay();
+    }
+    return count;
+  }
+
+  // Counts are kept as bare digits, so that they draw on the budget.
+  void Store(NodeId node, const BigCount& count) {
+    std::vector<uint64_t> digits;
+    export_bits(count, std::back_inserter(digits), 64, false);
+    marks_[node].first_digit = digits_.size();
+    marks_[node].digit_count = static_cast<uint32_t>(digits.size());
+    digits_.append(digits);
+  }
+
+  BigCount Load(NodeId node) {
+    const Mark& mark = marks_[node];
+    paths_.budget().Tick(mark.digit_count);
+    const uint64_t* digits = &digits_[mark.first_digit];
+    BigCount count;
+    import_bits(count, digits, digits + mark.digit_count, 64, false);
+    return count;
+  }
+
+  const CheapestPaths& paths_;
+  BackwardWalk walk_;
+  BackwardWalk knot_walk_;
+  Array<Mark> marks_;
+  Array<NodeId> unsettled_;
+  Array<uint64_t> digits_;
+  uint32_t visited_ = 0;
+};
+
+}  // namespace
+
+std::string CheapestPaths::Count() const {
+  PathCounter counter(*this);
+  BigCount count = 0;
+  for (const NodeId goal : goals_) count += counter.CountTo(goal);
+  return count.str();
+}
+
+}  // namespace puzzled::search

@@ -1,0 +1,78 @@
+#include "service/handlers/call.h"
+
+#include <fmt/core.h>
+#include <google/protobuf/message_lite.h>
+
+#include <ctime>
+
+#include "service/handlers/refusal.h"
+#include "service/wire/clip.h"
+
+namespace puzzled::service {
+namespace {
+
+// Less than this is not worth a packet of its own, nor a wait.
+constexpr size_t kTrivialBytes = 32 << 10;
+// How far a search may run ahead of its reader.
+constexpr size_t kWindowBytes = 512 << 10;
+// A request is held as bytes, as a message, and in part as the language's values.
+constexpr size_t kRequestCopies = 4;
+
+}  // namespace
+
+double WallSeconds() {
+  timespec now{};
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) * 1e-9;
+}
+
+Call::Call(Resources& resources, Transport& transport, Job& job, std::optional<Identity> identity,
+           double arrived, CallRecord& record)
+    : resources_(resources),
+      transport_(transport),
+      job_(job),
+      identity_(std::move(identity)),
+      arrived_(arrived),
+      record_(record),
+      buffers_({}, &job) {}
+
+void Call::Parse(google::protobuf::MessageLite& request) {
+  const size_t bytes = transport_.request_bytes();
+  if (bytes > kTrivialBytes) buffers_.Charge(kRequestCopies * bytes);
+  if (transport_.Parse(request)) return;
+  throw Refusal(Code::kInvalidArgument,
+                fmt::format("the request is not a valid {}; its strings must be UTF-8",
+                            std::string(request.GetTypeName())));
+}
+
+void Call::Send(const google::protobuf::MessageLite& message) {
+  const size_t bytes = message.ByteSizeLong();
+  if (bytes > kMaxMessageBytes) {
+    throw Refusal(Code::kResourceExhausted,
+                  fmt::format("the answer needs a message of {} bytes, and the limit is {}", bytes,
+                              kMaxMessageBytes));
+  }
+  transport_.Queue(message, bytes);
+  const size_t unsent = transport_.unsent_bytes();
+  if (unsent <= kTrivialBytes) return;
+  if (unsent > charged_unsent_) {
+    buffers_.Charge(unsent - charged_unsent_);
+    charged_unsent_ = unsent;
+  }
+  transport_.Flush();
+  if (unsent > kWindowBytes) AwaitReader(kWindowBytes / 2);
+}
+
+void Call::Settle() { AwaitReader(kTrivialBytes); }
+
+void Call::AwaitReader(size_t unsent_bytes) {
+  const double patience = settings().stall_seconds;
+  for (size_t before = 0; (before = transport_.unsent_bytes()) > unsent_bytes;) {
+    if (job_.Await([&] { return transport_.unsent_bytes() < before; }, patience)) continue;
+    transport_.Abort();
+    throw Refusal(Code::kResourceExhausted,
+                  fmt::format("the client read nothing for {:g} s, and was dropped", patience));
+  }
+}
+
+}  // namespace puzzled::service

@@ -1,0 +1,111 @@
+// One request, as a handler sees it.
+//
+// The way through this library: endpoints.cc takes a call from gRPC and makes it a `Transport`.
+// The `Dispatcher` authenticates and admits it, and runs its handler (handlers.h) on a thread of
+// its own. The handler is plain code: it reads the request from the `Call`, sends answers through
+// it, and throws to refuse. Only endpoints.cc and server.cc know gRPC.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "catalog/catalog.h"
+#include "scheduler/scheduler.h"
+#include "service/auth/tokens.h"
+#include "service/handlers/rules_cache.h"
+#include "service/settings.h"
+
+namespace google::protobuf {
+class MessageLite;
+}
+
+namespace puzzled::service {
+
+struct Ending;
+
+// The connection's side of a call. Nothing may be called after `Finish`.
+class Transport {
+ public:
+  virtual ~Transport() = default;
+
+  // The job is cancelled when the call is, and woken when a message has gone out.
+  virtual void Attach(std::shared_ptr<Job> job) = 0;
+
+  virtual size_t request_bytes() const = 0;
+  virtual bool Parse(google::protobuf::MessageLite& request) = 0;
+
+  // Messages are held until `Flush` or `Finish`, so that a small search never waits on the network.
+  // The message's sizes must be cached, as `ByteSizeLong` leaves them.
+  virtual void Queue(const google::protobuf::MessageLite& message, size_t bytes) = 0;
+  virtual void Flush() {}
+  virtual size_t unsent_bytes() const { return 0; }
+
+  virtual bool past_deadline() const = 0;
+  virtual void Abort() = 0;  // For a client that would not read a status.
+  virtual void Finish(const Ending& ending) = 0;
+};
+
+// What all calls share.
+struct Resources {
+  const Settings settings;
+  const catalog::Catalog catalog{settings.puzzles_folder};
+  RulesCache cache{settings.cache};
+};
+
+// What a handler has to add to the log and the metrics.
+struct CallRecord {
+  std::string puzzle;
+  std::string strategy;
+  std::string outcome;
+  bool native = false;
+  uint64_t expanded = 0;
+  uint64_t peak_bytes = 0;
+  double seconds = 0;
+};
+
+double WallSeconds();  // Since some moment in the past.
+
+class Call {
+ public:
+  Call(Resources& resources, Transport& transport, Job& job, std::optional<Identity> identity,
+       double arrived, CallRecord& record);
+
+  template <typename Request>
+  Request Read() {
+    Request request;
+    Parse(request);
+    return request;
+  }
+
+  // Waits, holding no core, while the client is behind. Throws if it stalls or cancels.
+  void Send(const google::protobuf::MessageLite& message);
+  void Flush() { transport_.Flush(); }
+
+  // Waits until so little is left unsent that it needs no job to watch over it.
+  void Settle();
+
+  Resources& resources() const { return resources_; }
+  const Settings& settings() const { return resources_.settings; }
+  Job& job() const { return job_; }
+  const std::optional<Identity>& identity() const { return identity_; }  // None without tokens.
+  double elapsed_seconds() const { return WallSeconds() - arrived_; }
+  CallRecord& record() const { return record_; }
+
+ private:
+  void Parse(google::protobuf::MessageLite& request);
+  void AwaitReader(size_t unsent_bytes);
+
+  Resources& resources_;
+  Transport& transport_;
+  Job& job_;
+  std::optional<Identity> identity_;
+  double arrived_;
+  CallRecord& record_;
+  Budget buffers_;  // The request and the unsent messages count towards the server's total.
+  size_t charged_unsent_ = 0;
+};
+
+}  // namespace puzzled::service

@@ -1,0 +1,161 @@
+#include <absl/strings/escaping.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/decode.h"
+#include "base/text.h"
+#include "service/handlers/handlers.h"
+#include "service/handlers/refusal.h"
+#include "service/wire/clip.h"
+#include "service/wire/describe.h"
+
+namespace puzzled::service {
+namespace {
+
+constexpr int kUsualPageSize = 100;
+constexpr int kLargestPageSize = 1000;
+// Checking many heavy files could outlast a proxy's patience, so a slow page ends early.
+constexpr double kPageSeconds = 10;
+// A stored source must fit into GetPuzzle's answer, beside its description.
+constexpr size_t kMaxSentSourceBytes = kMaxMessageBytes - (256 << 10);
+
+void WriteCaller(const Call& call, v1::Caller& out) {
+  const Settings& settings = call.settings();
+  const std::optional<Identity>& identity = call.identity();
+  out.set_may_write(!settings.puzzles_folder.empty() && (identity || settings.allow_writes));
+  if (!identity) return;
+  out.set_name(Clip(identity->name));
+  if (identity->role == Role::kStudent) out.set_write_prefix(out.name() + "/");
+}
+
+void RequireRightToWrite(Call& call, const std::string& name) {
+  call.record().puzzle = name;
+  const std::optional<Identity>& identity = call.identity();
+  if (identity && !MayWrite(*identity, name)) {
+    throw Refusal(Code::kPermissionDenied,
+                  fmt::format("{0} may write only under {0}/, as in {0}/maze", identity->name));
+  }
+  if (!identity && !call.settings().allow_writes) {
+    throw Refusal(Code::kPermissionDenied,
+                  "this server lets nobody write: it has neither --tokens nor --allow-writes");
+  }
+}
+
+void RequireSendable(const std::string& source, Code code) {
+  if (source.size() <= kMaxSentSourceBytes) return;
+  throw Refusal(code, fmt::format("the source has {} bytes, and the catalog's calls carry at most "
+                                  "{}; large data can go in a parameter's file",
+                                  source.size(), kMaxSentSourceBytes));
+}
+
+// As it was stored, unless that is no UTF-8.
+std::string SourceText(const std::string& bytes) {
+  return IsValidUtf8(bytes) ? bytes : DecodeText(bytes);
+}
+
+// False if it was deleted since the folder was read.
+bool WriteListing(Call& call, const std::string& name, Detail detail, v1::Puzzle& out) {
+  try {
+    Describe(call, NamedFile(call.resources().catalog.Get(name)), {}, detail, out);
+  } catch (const catalog::CatalogError& error) {
+    if (error.kind() == catalog::CatalogError::Kind::kNotFound) return false;
+    out.set_name(Clip(name));
+    out.set_error(Clip(error.what()));
+  }
+  return true;
+}
+
+}  // namespace
+
+void HandleListPuzzles(Call& call) {
+  const auto request = call.Read<v1::ListPuzzlesRequest>();
+  if (request.page_size() < 0) throw Refusal(Code::kInvalidArgument, "page_size is negative");
+  const int page_size =
+      request.page_size() == 0 ? kUsualPageSize : std::min(request.page_size(), kLargestPageSize);
+  // A token is the page's first name, so puts and deletes between pages skip nothing.
+  std::string first;
+  if (!absl::WebSafeBase64Unescape(request.page_token(), &first)) {
+    throw Refusal(Code::kInvalidArgument, "page_token is not one that this server gave");
+  }
+
+  v1::ListPuzzlesResponse response;
+  WriteCaller(call, *response.mutable_caller());
+  const double deadline = WallSeconds() + kPageSeconds;
+  size_t bytes = 0;
+  for (const std::string& name : call.resources().catalog.Names()) {
+    if (name < first || !CallerMayRead(call, name)) continue;
+    const bool late = response.puzzles_size() > 0 && WallSeconds() > deadline;
+    if (response.puzzles_size() == page_size || bytes > kMaxListBytes || late) {
+      response.set_next_page_token(absl::WebSafeBase64Escape(name));
+      break;
+    }
+    call.job().Checkpoint();
+    v1::Puzzle puzzle;
+    if (!WriteListing(call, name, request.details() ? Detail::kFull : Detail::kHeader, puzzle))
+      continue;
+    // One enormous description must not cost the whole page.
+    if (puzzle.ByteSizeLong() > kMaxListBytes) {
+      puzzle.Clear();
+      WriteListing(call, name, Detail::kHeader, puzzle);
+    }
+    bytes += puzzle.ByteSizeLong();
+    puzzle.Swap(response.add_puzzles());
+  }
+  call.Send(response);
+}
+
+void HandleGetPuzzle(Call& call) {
+  const auto request = call.Read<v1::GetPuzzleRequest>();
+  call.record().puzzle = request.name();
+  const PuzzleFile puzzle = FindPuzzle(call, request.name());
+  v1::GetPuzzleResponse response;
+  v1::Puzzle& out = *response.mutable_puzzle();
+  out.set_source(SourceText(puzzle.entry.source));
+  RequireSendable(out.source(), Code::kResourceExhausted);
+  WriteDiagnostics(Describe(call, puzzle, {}, Detail::kFull, out), *response.mutable_diagnostics());
+  call.Send(response);
+}
+
+void HandleCheckPuzzle(Call& call) {
+  const auto request = call.Read<v1::CheckPuzzleRequest>();
+  v1::CheckPuzzleResponse response;
+  const std::vector<language::Diagnostic> faults = Describe(
+      call, FindPuzzle(call, request.puzzle()), request, Detail::kFull, *response.mutable_puzzle());
+  response.set_ok(faults.empty());
+  WriteDiagnostics(faults, *response.mutable_diagnostics());
+  call.Send(response);
+}
+
+void HandlePutPuzzle(Call& call) {
+  const auto request = call.Read<v1::PutPuzzleRequest>();
+  RequireRightToWrite(call, request.name());
+  if (!request.source().empty() && !request.source_file().empty()) {
+    throw Refusal(Code::kInvalidArgument, "give source or source_file, not both");
+  }
+  std::string_view name = request.name();
+  if (name.ends_with(kPuzzleSuffix)) name.remove_suffix(kPuzzleSuffix.size());
+  const PuzzleFile puzzle =
+      NamedFile({Clip(name),
+                 SourceText(request.source().empty() ? request.source_file() : request.source())});
+  RequireSendable(puzzle.entry.source, Code::kInvalidArgument);
+
+  v1::PutPuzzleResponse response;
+  v1::Puzzle& out = *response.mutable_puzzle();
+  std::vector<language::Diagnostic> faults = Describe(call, puzzle, {}, Detail::kFull, out);
+  if (!faults.empty()) throw language::DiagnosticError(std::move(faults));
+  std::optional<catalog::Quota> quota;
+  if (call.identity() && call.identity()->role == Role::kStudent) quota.emplace();
+  out.set_etag(call.resources().catalog.Put(request.name(), puzzle.entry.source,
+                                            {request.etag(), request.create_only()}, quota));
+  call.Send(response);
+}
+
+void HandleDeletePuzzle(Call& call) {
+  const auto request = call.Read<v1::DeletePuzzleRequest>();
+  RequireRightToWrite(call, request.name());
+  call.resources().catalog.Delete(request.name(), request.etag());
+  call.Send(v1::DeletePuzzleResponse());
+}
+
+}  // namespace puzzled::service

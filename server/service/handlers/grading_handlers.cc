@@ -1,0 +1,279 @@
+#include <fmt/format.h>
+
+#include "base/decode.h"
+#include "base/text.h"
+#include "grading/audit.h"
+#include "grading/list_moves.h"
+#include "grading/reading/plan_reader.h"
+#include "grading/verify.h"
+#include "service/handlers/handlers.h"
+#include "service/handlers/session.h"
+#include "service/wire/enums.h"
+
+namespace puzzled::service {
+namespace {
+
+constexpr size_t kMaxRunBytes = 32 << 10;
+
+using Strings = google::protobuf::RepeatedPtrField<std::string>;
+
+void WriteStrings(const std::vector<std::string>& texts, Strings& out) {
+  for (const std::string& text : texts) out.Add(Clip(text));
+}
+
+// A limit or a rule error that `work` lets through becomes the response's outcome. Whatever
+// `work` had written by then stays.
+template <typename Request, typename Response>
+void Grade(Call& call, void (*work)(const Request&, Session&, Response&)) {
+  const auto request = call.Read<Request>();
+  Session session(call, call.job(), request.limits());
+  Response response;
+  try {
+    session.Load(FindPuzzle(call, request.puzzle()), request.puzzle());
+    work(request, session, response);
+  } catch (const std::exception& error) {
+    const search::Result result = session.ResultOfException();
+    session.Conclude(result.outcome, result.message.empty() ? error.what() : result.message,
+                     result.error, response);
+  }
+  call.Send(response);
+}
+
+// Where the steps are too wordy, the earliest are left out.
+void WriteRun(const search::Trail& trail, const StateWriter& writer, v1::Run& out) {
+  out.set_start(writer.Text(trail.start));
+  auto& steps = *out.mutable_steps();
+  size_t bytes = 0;
+  for (auto step = trail.steps.rbegin(); step != trail.steps.rend() && bytes < kMaxRunBytes;
+       ++step) {
+    v1::RunStep& written = *steps.Add();
+    written.set_action(Clip(step->action));
+    written.set_picks(Clip(step->picks));
+    written.set_state(writer.Text(step->state));
+    bytes += written.ByteSizeLong();
+  }
+  std::reverse(steps.pointer_begin(), steps.pointer_end());
+  out.set_omitted(trail.omitted + trail.steps.size() - steps.size());
+}
+
+void WriteFailure(const search::PlanFailure& failure, const StateWriter& writer,
+                  v1::PlanFailure& out) {
+  out.set_fault(kFaults.ToWire(failure.fault));
+  out.set_step(failure.step);
+  out.set_plan_line(failure.plan_line);
+  out.set_action(Clip(failure.action));
+  out.set_why(Clip(failure.why));
+  out.set_line(failure.rule_line);
+  WriteStrings(failure.suggestions, *out.mutable_suggestions());
+  if (failure.defeat) WriteRun(*failure.defeat, writer, *out.mutable_defeat());
+}
+
+void VerifyPlan(const v1::VerifyRequest& request, Session& session, v1::VerifyResponse& out) {
+  if (!request.plan().empty() && !request.plan_file().empty()) {
+    throw Refusal(Code::kInvalidArgument, "give plan or plan_file, not both");
+  }
+  const std::string plan =
+      DecodeText(request.plan().empty() ? request.plan_file() : request.plan());
+  session.Pose(ReadStart(request.start(), request.start_state()), request.goal());
+  session.Start(request.engine(), View::kWorld);
+  const search::Verdict verdict = search::Verify(session.model(), plan, session.budget(),
+                                                 {.check_optimal = !request.skip_cheapest()});
+  session.Conclude(verdict.outcome, verdict.message, std::nullopt, out);
+  out.set_valid(verdict.valid);
+  out.set_cost(verdict.cost);
+  out.set_length(verdict.steps);
+  out.set_cheapest(kAnswers.ToWire(verdict.optimal));
+  if (verdict.cheapest_cost) out.set_best_cost(*verdict.cheapest_cost);
+  if (verdict.first_mistake) out.set_first_mistake(*verdict.first_mistake);
+  WriteStrings(verdict.notes, *out.mutable_notes());
+  const StateWriter writer = session.AfterwordWriter();
+  if (verdict.failure) WriteFailure(*verdict.failure, writer, *out.mutable_failure());
+  if (!verdict.state.empty()) {
+    WriteStatus(verdict.status, std::nullopt, *out.mutable_position());
+    writer.WritePosition(verdict.state, request.pictures(), *out.mutable_position());
+  }
+}
+
+void WriteFinding(const search::Finding& finding, const StateWriter& writer, bool pictures,
+                  v1::Finding& out) {
+  out.set_verdict(kAnswers.ToWire(finding.answer));
+  out.set_violations(finding.violations);
+  if (!finding.counterexample) return;
+  const search::Counterexample& example = *finding.counterexample;
+  out.set_message(Clip(example.message));
+  v1::Counterexample& written = *out.mutable_counterexample();
+  writer.WritePosition(example.state, pictures, *written.mutable_position());
+  WriteRun(example.trail, writer, *written.mutable_path());
+  if (example.step) {
+    written.set_action(Clip(example.step->action));
+    written.set_cost(example.step->cost);
+    writer.WritePosition(example.step->state, pictures, *written.mutable_next());
+  }
+  if (example.remaining_cost) written.set_cost(*example.remaining_cost);
+  if (example.estimate) written.set_estimate(*example.estimate);
+  if (example.next_estimate) written.set_next_estimate(*example.next_estimate);
+}
+
+void WriteActionFindings(const search::AuditReport& report, v1::AuditResponse& out) {
+  WriteStrings(report.never_legal, *out.mutable_never_legal());
+  for (const std::vector<std::string>& group : report.same_effect) {
+    WriteStrings(group, *out.add_same_effect()->mutable_actions());
+  }
+  for (const search::LineCount& line : report.lines) {
+    v1::LineCount& written = *out.add_ruled_out();
+    written.set_line(line.line);
+    written.set_why(Clip(line.why));
+    written.set_loses(line.loses);
+    written.set_count(line.count);
+  }
+}
+
+void AuditPuzzle(const v1::AuditRequest& request, Session& session, v1::AuditResponse& out) {
+  session.Pose(ReadStart(request.start(), request.start_state()), request.goal());
+  session.Start(request.engine(), View::kSolver);
+  const search::AuditReport report =
+      search::Audit(session.model(), session.budget(), request.heuristic());
+  session.Conclude(report.outcome, report.message, report.error, out);
+  out.set_passed(kAnswers.ToWire(report.passed));
+  out.set_complete(report.complete);
+  out.set_states(report.states);
+  out.set_states_checked(report.states_checked);
+  out.set_depth_checked(report.depth_checked);
+  out.mutable_solvable()->set_verdict(kAnswers.ToWire(report.solvable));
+  if (report.cheapest_cost) out.set_best_cost(*report.cheapest_cost);
+  out.set_declares_reversible(report.declares_reversible);
+  WriteActionFindings(report, out);
+  WriteStrings(report.notes, *out.mutable_notes());
+  if (report.game) session.WriteGame(*report.game, *out.mutable_game());
+  const StateWriter writer = session.AfterwordWriter();
+  WriteFinding(report.reversible, writer, request.pictures(), *out.mutable_reversible());
+  for (const search::HeuristicAudit& heuristic : report.heuristics) {
+    v1::HeuristicAudit& written = *out.add_heuristics();
+    written.set_name(heuristic.name);
+    WriteFinding(heuristic.admissible, writer, request.pictures(), *written.mutable_admissible());
+    WriteFinding(heuristic.consistent, writer, request.pictures(), *written.mutable_consistent());
+  }
+}
+
+// Named values of a state that is seen may come from anywhere in a search, and so need not meet
+// the file's requirements of a start.
+void PoseForPlay(const v1::ListMovesRequest& request, Session& session) {
+  const language::StateInput start = ReadStart(request.start(), request.start_state());
+  if (start.values.empty() || session.instance().traits().kind == Kind::kBlind) {
+    session.Pose(start, request.goal());
+    return;
+  }
+  session.Pose({}, request.goal());
+  session.problem().starts = language::PackState(session.instance(), start);
+  session.problem().any_start = false;
+}
+
+// Returns what the move cost.
+double Play(const v1::PlayedMove& played, int number, Session& session, State& state) {
+  const auto refuse = [&](const std::string& why) {
+    return Refusal(Code::kInvalidArgument, fmt::format("move {} of the history, \"{}\": {}", number,
+                                                       Clip(played.action(), 200), why));
+  };
+  if (session.model().TestOne(state) != Status::kOpen) throw refuse("play has already ended");
+  std::vector<MoveReport> offered = session.model().Explain(state);
+  const search::WrittenStep step = search::ReadAction(played.action(), offered, session.budget());
+  if (!step.move) {
+    if (step.suggestions.empty()) throw refuse(step.why);
+    throw refuse(
+        fmt::format("{}; did you mean {}?", step.why, fmt::join(step.suggestions, " or ")));
+  }
+  MoveReport& move = offered[*step.move];
+  if (move.illegal) throw refuse(move.illegal->why);
+  if (played.successor() >= move.outcomes.size()) {
+    throw refuse("it has only " + Counted(move.outcomes.size(), "successor"));
+  }
+  state = std::move(move.outcomes[played.successor()].state);
+  return move.outcomes[played.successor()].cost;
+}
+
+State Replay(const v1::ListMovesRequest& request, Session& session, v1::ListMovesResponse& out) {
+  const States starts = session.model().Starts();
+  const size_t words = session.model().traits().words;
+  out.set_start_count(starts.size() / words);
+  if (request.start_index() >= out.start_count()) {
+    throw Refusal(Code::kInvalidArgument,
+                  fmt::format("start_index is {}, but the puzzle has only {}",
+                              request.start_index(), Counted(out.start_count(), "start")));
+  }
+  const States start = starts.subspan(request.start_index() * words, words);
+  State state(start.begin(), start.end());
+  for (int i = 0; i < request.history_size(); ++i) {
+    out.set_cost(out.cost() + Play(request.history(i), i + 1, session, state));
+  }
+  return state;
+}
+
+void WriteRating(const search::Rating& rating, v1::Rating& out) {
+  out.set_value(kGameValues.ToWire(rating.value));
+  if (rating.solvable == search::Answer::kYes) out.set_value(v1::GAME_VALUE_WIN);
+  if (rating.solvable == search::Answer::kNo) out.set_value(v1::GAME_VALUE_LOSS);
+  if (rating.moves) out.set_moves(*rating.moves);
+  if (rating.remaining_cost) out.set_remaining_cost(*rating.remaining_cost);
+  if (rating.total_cost) out.set_total_cost(*rating.total_cost);
+  out.set_best(rating.best);
+}
+
+// Adds what it writes to `bytes`, and gives up once that is more than a list may have.
+bool WriteMove(const search::ListedMove& move, bool pictures, Session& session, size_t& bytes,
+               v1::Move& out) {
+  out.set_action(Clip(move.label));
+  out.set_legal(!move.illegal);
+  out.set_loses(move.loses.has_value());
+  out.set_picks(Clip(move.illegal_picks));
+  if (const std::optional<Reason>& reason = move.illegal ? move.illegal : move.loses) {
+    out.set_why(Clip(reason->why));
+    out.set_line(reason->line);
+  }
+  if (move.rating) WriteRating(*move.rating, *out.mutable_rating());
+  bytes += out.ByteSizeLong();
+  for (const search::ListedOutcome& outcome : move.outcomes) {
+    v1::Successor& written = *out.add_successors();
+    session.AfterwordWriter().WritePosition(outcome.pick.state, pictures,
+                                            *written.mutable_position());
+    WriteStatus(outcome.status, outcome.reason, *written.mutable_position());
+    written.set_cost(outcome.pick.cost);
+    written.set_picks(Clip(outcome.pick.picks));
+    if (session.model().traits().observes) {
+      written.set_observation(Clip(session.model().ObservationText(outcome.pick.observation)));
+    }
+    bytes += written.ByteSizeLong();
+    if (bytes > kMaxListBytes) break;
+  }
+  return bytes <= kMaxListBytes;
+}
+
+void ListOfferedMoves(const v1::ListMovesRequest& request, Session& session,
+                      v1::ListMovesResponse& out) {
+  PoseForPlay(request, session);
+  session.Start(request.engine(), View::kSolver);
+  const State state = Replay(request, session, out);
+  const search::MoveList list =
+      search::ListMoves(session.model(), state, request.rate(), session.budget());
+  const bool finished = list.outcome == search::Outcome::kSolved;
+  session.Conclude(list.outcome, finished ? "" : "a limit left some ratings unknown", std::nullopt,
+                   out);
+  WriteVariables(session.instance(), false, *out.mutable_variables());
+  WriteStatus(list.status, list.reason, *out.mutable_position());
+  session.AfterwordWriter().WritePosition(state, request.pictures(), *out.mutable_position());
+  if (list.rating) WriteRating(*list.rating, *out.mutable_rating());
+  size_t bytes = 0;
+  for (const search::ListedMove& move : list.moves) {
+    v1::Move written;
+    out.set_moves_truncated(!WriteMove(move, request.pictures(), session, bytes, written));
+    if (out.moves_truncated()) break;
+    written.Swap(out.add_moves());
+  }
+}
+
+}  // namespace
+
+void HandleVerify(Call& call) { Grade(call, VerifyPlan); }
+void HandleAudit(Call& call) { Grade(call, AuditPuzzle); }
+void HandleListMoves(Call& call) { Grade(call, ListOfferedMoves); }
+
+}  // namespace puzzled::service

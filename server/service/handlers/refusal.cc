@@ -1,0 +1,104 @@
+#include "service/handlers/refusal.h"
+
+#include <new>
+
+#include "catalog/catalog.h"
+#include "compiler/engine.h"
+#include "language/diagnostics/diagnostic.h"
+#include "language/values/value.h"
+#include "scheduler/scheduler.h"
+#include "search/search.h"
+#include "service/wire/clip.h"
+
+namespace puzzled::service {
+namespace {
+
+// A status travels in a header, percent-encoded, and nginx allows a few kilobytes for them all.
+constexpr size_t kMaxStatusBytes = 1500;
+
+size_t FittingBytes(std::string_view text) {
+  size_t encoded = 0;
+  for (size_t i = 0; i < text.size(); ++i) {
+    encoded += text[i] >= ' ' && text[i] <= '~' && text[i] != '%' ? 1 : 3;
+    if (encoded > kMaxStatusBytes) return i;
+  }
+  return text.size();
+}
+
+Ending Short(Code code, std::string_view message) {
+  while (message.ends_with('\n')) message.remove_suffix(1);
+  return {code, Clip(message, FittingBytes(message))};
+}
+
+// As many whole diagnostics as fit, and at least some of the first.
+Ending EndingOf(const language::DiagnosticError& error) {
+  std::string text;
+  bool whole = true;
+  for (const language::Diagnostic& diagnostic : error.diagnostics()) {
+    const std::string longer = text + diagnostic.Render();
+    whole = FittingBytes(longer) == longer.size();
+    if (whole || text.empty()) text = longer;
+    if (!whole) break;
+  }
+  Ending ending = Short(Code::kInvalidArgument, text);
+  if (!whole) ending.message += "\nCheckPuzzle gives the rest";
+  return ending;
+}
+
+Code CodeOf(catalog::CatalogError::Kind kind) {
+  using enum catalog::CatalogError::Kind;
+  switch (kind) {
+    case kBadName:
+      return Code::kInvalidArgument;
+    case kNotFound:
+      return Code::kNotFound;
+    case kBuiltIn:
+    case kNoFolder:
+    case kUnreadable:
+      return Code::kFailedPrecondition;
+    case kExists:
+      return Code::kAlreadyExists;
+    case kChanged:
+      return Code::kAborted;
+    case kFull:
+      return Code::kResourceExhausted;
+    case kFailed:
+      break;
+  }
+  return Code::kInternal;
+}
+
+}  // namespace
+
+Ending EndingOfException() {
+  try {
+    throw;
+  } catch (const Refusal& refusal) {
+    return Short(refusal.code(), refusal.what());
+  } catch (const language::DiagnosticError& error) {
+    return EndingOf(error);
+  } catch (const language::InputError& error) {
+    return Short(Code::kInvalidArgument, error.what());
+  } catch (const language::ValueError& error) {
+    return Short(Code::kInvalidArgument, error.what());
+  } catch (const search::BadRequest& error) {
+    return Short(Code::kInvalidArgument, error.what());
+  } catch (const RuleError& error) {
+    return Short(Code::kInvalidArgument, error.what());
+  } catch (const compiler::CompileFailure& error) {
+    return Short(Code::kFailedPrecondition, error.what());
+  } catch (const catalog::CatalogError& error) {
+    return Short(CodeOf(error.kind()), error.what());
+  } catch (const Overloaded& error) {
+    return Short(Code::kResourceExhausted, error.what());
+  } catch (const Stopped& stop) {
+    const bool cancelled = stop.reason() == StopReason::kCancelled;
+    return Short(cancelled ? Code::kCancelled : Code::kResourceExhausted, stop.what());
+  } catch (const std::bad_alloc&) {
+    return Short(Code::kResourceExhausted, Stopped(StopReason::kServerMemory).what());
+  } catch (const std::exception& error) {
+    return Short(Code::kInternal, std::string("a fault in the server: ") + error.what());
+  }
+}
+
+}  // namespace puzzled::service

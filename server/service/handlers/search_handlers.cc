@@ -1,0 +1,206 @@
+#include <google/protobuf/io/coded_stream.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "search/search.h"
+#include "service/handlers/handlers.h"
+#include "service/handlers/session.h"
+#include "service/wire/enums.h"
+#include "service/wire/event_stream.h"
+#include "service/wire/options.h"
+
+namespace puzzled::service {
+namespace {
+
+constexpr double kFirstProgressSeconds = 0.05;
+constexpr double kProgressSeconds = 0.2;
+// Before `started` there is nothing to tell, but nginx cuts a stream that is quiet for a minute.
+constexpr double kQuietSeconds = 10;
+// A layer takes a byte or more, so a chain of a million states fits.
+constexpr size_t kMaxLayerBytes = 1'100'000;
+
+void WriteLayers(const std::vector<uint64_t>& layers, v1::Result& out) {
+  size_t bytes = 0;
+  for (const uint64_t count : layers) {
+    bytes += google::protobuf::io::CodedOutputStream::VarintSize64(count);
+    if (bytes > kMaxLayerBytes) break;
+    out.add_layers(count);
+  }
+  out.set_layers_truncated(bytes > kMaxLayerBytes);
+}
+
+// One Solve or Explore, from the request to the result.
+class StreamedSearch {
+ public:
+  template <typename Request>
+  StreamedSearch(Call& call, const Request& request, search::TraceLevel usual_trace)
+      : call_(call),
+        pacer_(call.job()),
+        session_(call, pacer_, request.limits()),
+        engine_(kEngines.ToWire(kEngines.FromWire(request.engine()))),
+        forms_{request.trace().compact(), request.trace().pictures()} {
+    ReadTrace(request.trace(), usual_trace, options_);
+    const auto workers = static_cast<uint32_t>(call.settings().scheduler.workers);
+    options_.threads = static_cast<int>(std::clamp(request.threads(), 1U, workers));
+    pacer_.OnBeat([this] { Beat(); });
+  }
+
+  void Solve(const v1::SolveRequest& request) {
+    ReadStrategy(request.strategy(), options_);
+    ReadSolutions(request.solutions(), options_);
+    forms_.solution_pictures = request.pictures();
+    const search::Result result = Attempt([&] {
+      session_.Prepare(request, request.goal(), View::kSolver);
+      search::Search& search = MakeSearch();
+      const search::Strategy& strategy = search::ChooseStrategy(search);
+      call_.record().strategy = strategy.name;
+      SendStarted();
+      search::Run(strategy, search);
+    });
+    call_.Send(ResultMessage(result));
+  }
+
+  void Explore(const v1::ExploreRequest& request) {
+    call_.record().strategy = "explore";
+    const search::Result result = Attempt([&] {
+      session_.Prepare(request, "", View::kWorld);
+      search::Search& search = MakeSearch();
+      SendStarted();
+      search::Explore(search);
+    });
+    v1::SolveResponse message = ResultMessage(result);
+    message.mutable_result()->set_states(message.result().stats().states());
+    WriteLayers(result.layers, *message.mutable_result());
+    call_.Send(message);
+  }
+
+ private:
+  // A limit that comes before the search has begun gives a result like any other.
+  search::Result Attempt(const std::function<void()>& work) {
+    search::Result result;
+    try {
+      work();
+      result = std::move(search_->result);
+    } catch (const std::exception&) {
+      result = session_.ResultOfException();
+    }
+    if (!started_) SendStarted();
+    if (events_) events_->SendNodes();
+    return result;
+  }
+
+  search::Search& MakeSearch() {
+    events_.emplace(call_, session_, forms_);
+    return search_.emplace(search::Search{session_.model(), options_, session_.budget(), *events_});
+  }
+
+  void SendStarted() {
+    v1::SolveResponse message;
+    v1::Started& started = *message.mutable_started();
+    started.set_strategy(call_.record().strategy);
+    started.set_engine(engine_);
+    WriteLimits(session_.limits(), *started.mutable_limits());
+    if (session_.loaded()) {
+      const language::Instance& instance = session_.instance();
+      started.set_title(Clip(instance.program().title));
+      started.set_kind(kKinds.ToWire(instance.program().kind));
+      WriteVariables(instance, forms_.compact_nodes, *started.mutable_variables());
+      started.set_packed_state_bytes(instance.traits().words * sizeof(Word));
+    }
+    if (search_) {
+      const Traits& traits = search_->model.traits();
+      started.set_task(kTasks.ToWire(search::AnswerKindOf(traits)));
+      started.set_threads(search_->options.threads);
+      if (search_->heuristic) started.set_heuristic(search_->heuristic->properties().name);
+      WriteStrategy(search_->options, *started.mutable_options());
+    }
+    call_.Send(message);
+    started_ = true;
+    next_progress_ = call_.elapsed_seconds() + kFirstProgressSeconds;
+  }
+
+  void Beat() {
+    const double now = call_.elapsed_seconds();
+    if (started_ && events_) events_->SendNodes();
+    if (now >= next_progress_) {
+      next_progress_ = now + (started_ ? kProgressSeconds : kQuietSeconds);
+      v1::SolveResponse message;
+      v1::Stats& stats = *message.mutable_progress()->mutable_stats();
+      session_.WriteStats(stats);
+      WriteProgress(stats);
+      call_.Send(message);
+    }
+    call_.Flush();
+  }
+
+  void WriteProgress(v1::Stats& out) const {
+    if (!search_) return;
+    const search::Progress& progress = search_->progress;
+    out.set_generated(progress.generated);
+    out.set_reopened(progress.reopened);
+    out.set_states(progress.states);
+    out.set_frontier(progress.frontier);
+    out.set_peak_frontier(progress.peak_frontier);
+    out.set_depth(progress.depth);
+    if (progress.bound && std::isfinite(*progress.bound)) out.set_bound(*progress.bound);
+  }
+
+  v1::SolveResponse ResultMessage(const search::Result& result) {
+    v1::SolveResponse message;
+    v1::Result& out = *message.mutable_result();
+    session_.Conclude(result.outcome, result.message, result.error, out);
+    WriteProgress(*out.mutable_stats());
+    out.set_optimal(result.optimal);
+    out.set_assumes(result.assumes);
+    out.set_assumes_reversible(result.assumes_reversible);
+    out.set_solution_count(result.solution_count);
+    if (result.cost) out.set_cost(*result.cost);
+    out.set_trace_truncated(result.trace_truncated);
+    out.set_cyclic_policy_exists(result.cyclic_policy_exists);
+    out.set_native(session_.native());
+    out.set_compile_failure(Clip(session_.compile_failure()));
+    if (result.game) session_.WriteGame(*result.game, *out.mutable_game());
+    return message;
+  }
+
+  Call& call_;
+  Pacer pacer_;
+  Session session_;
+  v1::Engine engine_;
+  EventForms forms_;
+  search::Options options_;
+  std::optional<EventStream> events_;
+  std::optional<search::Search> search_;
+  bool started_ = false;
+  double next_progress_ = kQuietSeconds;
+};
+
+}  // namespace
+
+void HandleSolve(Call& call) {
+  const auto request = call.Read<v1::SolveRequest>();
+  StreamedSearch(call, request, search::TraceLevel::kExpanded).Solve(request);
+}
+
+void HandleExplore(Call& call) {
+  const auto request = call.Read<v1::ExploreRequest>();
+  StreamedSearch(call, request, search::TraceLevel::kOff).Explore(request);
+}
+
+void HandleListStrategies(Call& call) {
+  v1::ListStrategiesResponse response;
+  for (const search::Strategy& strategy : search::Strategies()) {
+    v1::Strategy& out = *response.add_strategies();
+    out.set_name(std::string(strategy.name));
+    out.set_summary(std::string(strategy.summary));
+    out.set_needs(std::string(strategy.needs));
+    out.set_guarantees(std::string(strategy.guarantees));
+    for (const search::AnswerKind task : strategy.kinds) out.add_tasks(kTasks.ToWire(task));
+    out.set_uses_heuristic(strategy.uses_heuristic);
+    for (const std::string_view option : strategy.options) out.add_options(std::string(option));
+  }
+  call.Send(response);
+}
+
+}  // namespace puzzled::service

@@ -1,0 +1,99 @@
+#include "service/handlers/session.h"
+
+#include "service/wire/enums.h"
+#include "service/wire/options.h"
+
+namespace puzzled::service {
+
+Session::Session(Call& call, Host& host, const v1::Limits& asked)
+    : call_(call),
+      host_(host),
+      limits_(LimitsInForce(asked, call.settings().ceilings)),
+      loading_budget_({.seconds = limits_.seconds, .bytes = call.settings().ceilings.bytes},
+                      &host) {}
+
+void Session::Load(const PuzzleFile& puzzle, const v1::PuzzleSpec& spec) {
+  rules_ = LoadRules(call_, puzzle, spec, loading_budget_);
+}
+
+void Session::Pose(const language::StateInput& start, const std::string& goal) {
+  problem_ = language::MakeProblem(instance(), start, {goal}, loading_budget_);
+}
+
+void Session::Start(v1::Engine engine, View view) {
+  const compiler::EngineChoice choice = kEngines.FromWire(engine);
+  budget_.emplace(limits_, &host_);
+  engine_ = rules_->Start(std::move(problem_), choice, *budget_);
+  if (view == View::kSolver && engine_->traits().kind == Kind::kBlind) {
+    beliefs_.emplace(*engine_, *budget_);
+  }
+}
+
+Budget& Session::afterword_budget() {
+  if (!afterword_budget_) afterword_budget_.emplace(call_.settings().ceilings, &host_);
+  return *afterword_budget_;
+}
+
+void Session::WriteGame(const search::GameResult& game, v1::GameResult& out) {
+  out.set_value(kGameValues.ToWire(game.value));
+  out.set_moves(game.moves.value_or(0));
+  out.set_player(game.player);
+  out.set_proved(game.proved);
+  if (game.estimate) out.set_estimate(*game.estimate);
+  if (game.depth) out.set_depth(*game.depth);
+  if (game.best.empty()) return;
+  const std::unique_ptr<Model> model = engine_->Clone(afterword_budget());
+  for (const uint32_t move : game.best) out.add_best(Clip(model->Label(model->Starts(), move)));
+}
+
+void Session::WriteStats(v1::Stats& out) const {
+  const Budget& spent = budget_ ? *budget_ : loading_budget_;
+  out.set_expanded(spent.expanded());
+  out.set_seconds(spent.seconds());
+  out.set_peak_bytes(spent.peak_bytes());
+  out.set_bytes(spent.bytes());
+  out.set_elapsed_seconds(call_.elapsed_seconds());
+}
+
+search::Result Session::ResultOfException() const {
+  using search::Outcome;
+  try {
+    throw;
+  } catch (const RuleError& error) {
+    return {.outcome = Outcome::kRuleError, .message = error.what(), .error = error.details()};
+  } catch (const Stopped& stop) {
+    const std::string message =
+        budget_ ? "" : stop.what() + std::string(" while the puzzle loaded");
+    switch (stop.reason()) {
+      case StopReason::kNodeLimit:
+        return {.outcome = Outcome::kNodeLimit, .message = message};
+      case StopReason::kTimeLimit:
+        return {.outcome = Outcome::kTimeLimit, .message = message};
+      case StopReason::kMemoryLimit:
+        return {.outcome = Outcome::kMemoryLimit, .message = message};
+      default:
+        throw;
+    }
+  }
+}
+
+v1::Outcome Session::Record(search::Outcome outcome, const v1::Stats& stats) const {
+  const v1::Outcome sent = kOutcomes.ToWire(outcome);
+  CallRecord& record = call_.record();
+  record.outcome = v1::Outcome_Name(sent);
+  record.native = native();
+  record.expanded = stats.expanded();
+  record.peak_bytes = stats.peak_bytes();
+  record.seconds = stats.seconds();
+  return sent;
+}
+
+void Session::WriteRuleError(const RuleError::Details& error, v1::RuleError& out) {
+  out.set_cause(Clip(error.cause));
+  out.set_line(error.line);
+  out.set_column(error.column);
+  out.set_state(Clip(error.state));
+  out.set_action(Clip(error.action));
+}
+
+}  // namespace puzzled::service

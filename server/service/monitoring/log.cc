@@ -1,0 +1,92 @@
+#include "service/monitoring/log.h"
+
+#include <spdlog/sinks/stdout_sinks.h>
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.h"
+#include "service/wire/clip.h"
+
+namespace puzzled::service {
+namespace {
+
+constexpr size_t kMaxLoggedBytes = 400;
+
+bool log_is_json = false;
+
+// Control characters, and those that break a line or turn its direction.
+bool IsUnprintable(char32_t letter) {
+  return letter < 0x20 || (letter >= 0x7f && letter < 0xa0) ||
+         (letter >= 0x2028 && letter <= 0x202e) || (letter >= 0x2066 && letter <= 0x2069);
+}
+
+// As a JSON string, which suits both formats.
+std::string QuotedForLog(std::string_view text) {
+  std::string quoted = "\"";
+  for (size_t offset = 0; offset < text.size();) {
+    const char32_t letter = NextCodePoint(text, offset);
+    if (letter == '\n') {
+      quoted += "\\n";
+    } else if (IsUnprintable(letter)) {
+      quoted += fmt::format("\\u{:04x}", static_cast<uint32_t>(letter));
+    } else {
+      if (letter == '"' || letter == '\\') quoted += '\\';
+      AppendCodePoint(quoted, letter);
+    }
+  }
+  return quoted + '"';
+}
+
+bool NeedsNoQuotes(std::string_view text) {
+  return std::ranges::all_of(text, [](char letter) {
+    return letter > ' ' && letter < 0x7f && letter != '"' && letter != '\\' && letter != '=';
+  });
+}
+
+}  // namespace
+
+void StartLog(const std::string& level, bool json) {
+  log_is_json = json;
+  spdlog::set_default_logger(spdlog::stderr_logger_mt("puzzled"));
+  spdlog::set_level(spdlog::level::from_str(level));
+  spdlog::set_pattern(
+      json ? R"({"time":"%Y-%m-%dT%T.%eZ","level":"%l"%v})" : "time=%Y-%m-%dT%T.%eZ level=%l%v",
+      spdlog::pattern_time_type::utc);
+}
+
+LogLine::LogLine(LogLevel level, std::string_view event) : level_(level) { Text("event", event); }
+
+LogLine& LogLine::Text(std::string_view key, std::string_view value) {
+  if (value.empty()) return *this;
+  const std::string text = Clip(value, kMaxLoggedBytes);
+  return Add(key, !log_is_json && NeedsNoQuotes(text) ? text : QuotedForLog(text));
+}
+
+LogLine& LogLine::Count(std::string_view key, uint64_t value) {
+  return Add(key, std::to_string(value));
+}
+
+LogLine& LogLine::Seconds(std::string_view key, double value) {
+  return Add(key, fmt::format("{:.6f}", value));
+}
+
+LogLine& LogLine::Flag(std::string_view key, bool value) {
+  return Add(key, value ? "true" : "false");
+}
+
+LogLine& LogLine::Add(std::string_view key, std::string_view value) {
+  fields_.append(log_is_json ? ",\"" : " ").append(key);
+  fields_.append(log_is_json ? "\":" : "=").append(value);
+  return *this;
+}
+
+void LogLine::Write() const {
+  constexpr std::array kLevels = {spdlog::level::debug, spdlog::level::info, spdlog::level::warn,
+                                  spdlog::level::err};
+  spdlog::default_logger_raw()->log(kLevels[static_cast<size_t>(level_)],
+                                    spdlog::string_view_t(fields_));
+}
+
+}  // namespace puzzled::service

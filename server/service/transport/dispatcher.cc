@@ -1,0 +1,138 @@
+#include "service/transport/dispatcher.h"
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+#include "service/handlers/refusal.h"
+#include "service/monitoring/log.h"
+
+namespace puzzled::service {
+namespace {
+
+constexpr size_t kMaxClientIdBytes = 128;
+// A request that ran for less than this cannot have left much in the heap.
+constexpr double kSecondsWorthATrim = 0.05;
+
+Refusal Stopping() { return {Code::kUnavailable, "the server is stopping; try again shortly"}; }
+
+// The prefixes keep an id from passing for a name or an address.
+std::string CallerOf(const std::optional<Identity>& identity, const Arrival& arrival) {
+  if (identity) return "token:" + identity->name;
+  if (arrival.client_id.empty()) return "address:" + std::string(arrival.address);
+  return "id:" + std::string(arrival.client_id.substr(0, kMaxClientIdBytes));
+}
+
+void ReturnFreeMemory() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+}
+
+}  // namespace
+
+struct Dispatcher::Request {
+  std::string method;
+  Handler handler;
+  std::string address;
+  std::shared_ptr<Transport> transport;
+  double arrived = WallSeconds();
+  std::optional<Identity> identity;
+  std::string caller;
+  std::shared_ptr<Job> job;
+  CallRecord record;
+};
+
+Dispatcher::Dispatcher(const Settings& settings)
+    : resources_{settings}, scheduler_(settings.scheduler) {
+  if (!settings.tokens_file.empty()) tokens_.emplace(settings.tokens_file);
+}
+
+void Dispatcher::Dispatch(const Arrival& arrival, const std::shared_ptr<Transport>& transport) {
+  const auto request = std::make_shared<Request>(Request{
+      std::string(arrival.method), arrival.handler, std::string(arrival.address), transport});
+  try {
+    request->identity = Authenticate(arrival.authorization);
+    request->caller = CallerOf(request->identity, arrival);
+    request->job = scheduler_.Admit(request->caller);
+    // Asked after admission, so that no job can slip in behind `CancelAll`.
+    if (closed_) throw Stopping();
+    transport->Attach(request->job);
+    workers_.Run([this, request] { Serve(*request); });
+  } catch (const std::exception&) {
+    Conclude(*request, EndingOfException());
+  }
+}
+
+void Dispatcher::Serve(Request& request) {
+  Ending ending;
+  Budget clock;
+  try {
+    const Job::Running running(*request.job);
+    Call call(resources_, *request.transport, *request.job, request.identity, request.arrived,
+              request.record);
+    request.handler(call);
+    call.Settle();
+  } catch (const std::exception&) {
+    ending = EndingOfException();
+  }
+  if (ending.code == Code::kCancelled && cancelled_all_) {
+    ending = {Code::kUnavailable, Stopping().what()};
+  } else if (ending.code == Code::kCancelled && request.transport->past_deadline()) {
+    ending = {Code::kDeadlineExceeded, "the client's deadline passed"};
+  }
+  Conclude(request, ending);
+  if (clock.seconds() > kSecondsWorthATrim) ReturnFreeMemory();
+}
+
+// Whoever has their answer finds it in the metrics; the log is written while they read it.
+void Dispatcher::Conclude(Request& request, const Ending& ending) {
+  const CallRecord& record = request.record;
+  const std::string code = absl::StatusCodeToString(ending.code);
+  const double seconds = WallSeconds() - request.arrived;
+  metrics_.CountRequest(request.method, code, seconds);
+  if (!record.outcome.empty() && !record.strategy.empty()) {
+    metrics_.CountSearch(record.strategy, record.outcome, record.native, record.expanded,
+                         record.seconds);
+  }
+  request.transport->Finish(ending);
+
+  LogLine line(ending.code == Code::kInternal ? LogLevel::kError : LogLevel::kInfo, "request");
+  line.Text("method", request.method).Text("code", code).Seconds("seconds", seconds);
+  line.Text("caller", request.caller).Text("address", request.address);
+  line.Text("puzzle", record.puzzle).Text("strategy", record.strategy);
+  if (!record.outcome.empty()) {
+    line.Text("outcome", record.outcome).Count("expanded", record.expanded);
+    line.Seconds("search_seconds", record.seconds).Count("peak_bytes", record.peak_bytes);
+    line.Flag("native", record.native);
+  }
+  if (request.job) line.Seconds("waited_seconds", request.job->waited_seconds());
+  line.Text("error", ending.message).Write();
+}
+
+std::optional<Identity> Dispatcher::Authenticate(std::string_view authorization) const {
+  if (!tokens_) return std::nullopt;
+  if (std::optional<Identity> identity = tokens_->Authenticate(authorization)) return identity;
+  throw Refusal(Code::kUnauthenticated,
+                authorization.empty()
+                    ? "this server needs a token, sent as \"authorization: Bearer TOKEN\""
+                    : "this server does not know that token");
+}
+
+void Dispatcher::ReloadTokens() {
+  if (!tokens_) return;
+  try {
+    tokens_->Reload();
+    LogLine(LogLevel::kInfo, "tokens_reloaded").Count("tokens", tokens_->size()).Write();
+  } catch (const TokensError& error) {
+    LogLine(LogLevel::kError, "tokens_kept").Text("error", error.what()).Write();
+  }
+}
+
+void Dispatcher::CancelAll() {
+  closed_ = true;
+  cancelled_all_ = true;
+  scheduler_.CancelAll();
+}
+
+}  // namespace puzzled::service

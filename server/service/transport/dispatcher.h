@@ -1,0 +1,60 @@
+// What every call goes through: authentication, admission, a thread, its status, the log.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "scheduler/worker_pool.h"
+#include "service/handlers/call.h"
+#include "service/handlers/handlers.h"
+#include "service/monitoring/metrics.h"
+
+namespace puzzled::service {
+
+// The views need last only until `Dispatch` returns.
+struct Arrival {
+  std::string_view method;
+  Handler handler = nullptr;
+  std::string_view authorization;
+  std::string_view client_id;
+  std::string_view address;
+};
+
+// Safe to use from any thread.
+class Dispatcher {
+ public:
+  explicit Dispatcher(const Settings& settings);  // Throws for a bad folder or tokens file.
+
+  // Never blocks or throws. The transport is finished in the end, whatever happens.
+  void Dispatch(const Arrival& arrival, const std::shared_ptr<Transport>& transport);
+
+  // Nobody on a server without tokens. Throws `Refusal`.
+  std::optional<Identity> Authenticate(std::string_view authorization) const;
+  void ReloadTokens();
+
+  // From now on new calls end with UNAVAILABLE; after `CancelAll`, so do those under way.
+  void Close() { closed_ = true; }
+  bool closed() const { return closed_; }
+  void CancelAll();
+  bool AwaitIdle(double seconds) { return scheduler_.AwaitIdle(seconds); }
+
+  std::string RenderMetrics() { return metrics_.Render(scheduler_, resources_.cache.usage()); }
+
+ private:
+  struct Request;
+  void Serve(Request& request);
+  void Conclude(Request& request, const Ending& ending);
+
+  Resources resources_;
+  std::optional<Tokens> tokens_;
+  Scheduler scheduler_;
+  Metrics metrics_;
+  std::atomic<bool> closed_ = false;
+  std::atomic<bool> cancelled_all_ = false;
+  WorkerPool workers_;  // Last, since its tasks use the rest.
+};
+
+}  // namespace puzzled::service

@@ -1,0 +1,242 @@
+// Calls are taken as raw bytes, so that parsing a large request is part of its own job's turn and
+// memory, and is never done for a stranger.
+#include "service/transport/endpoints.h"
+
+#include <deque>
+#include <mutex>
+
+#include "puzzled/v1/services.grpc.pb.h"
+#include "service/handlers/refusal.h"
+#include "service/transport/dispatcher.h"
+
+namespace puzzled::service {
+namespace {
+
+using Context = grpc::CallbackServerContext;
+using Bytes = grpc::ByteBuffer;
+using google::protobuf::MessageLite;
+
+Bytes Serialise(const MessageLite& message, size_t bytes) {
+  const grpc::Slice slice(bytes);
+  message.SerializeWithCachedSizesToArray(const_cast<uint8_t*>(slice.begin()));
+  return {&slice, 1};
+}
+
+grpc::Status GrpcStatus(const Ending& ending) {
+  return {static_cast<grpc::StatusCode>(ending.code), ending.message};
+}
+
+// Without the port, which differs for each connection. The gateway's calls have no network peer,
+// and name its client.
+std::string AddressOf(const Context& context) {
+  const std::string peer = context.peer();
+  if (peer.starts_with("unix")) return "unix";
+  if (!peer.starts_with("ipv")) return std::string(Metadata(context, gateway::kPeerMetadata));
+  const size_t begin = peer.find(':') + 1;
+  std::string host = peer.substr(begin, peer.rfind(':') - begin);
+  if (host.starts_with("%5B")) host = host.substr(3, host.size() - 6);  // IPv6, in brackets.
+  return host;
+}
+
+// Owned by gRPC until `OnDone`, and by the job until it has finished the call.
+template <typename Reactor>
+class Endpoint : public Reactor, public Transport {
+ public:
+  Endpoint(Context& context, const Bytes& request) : context_(context), request_(request) {}
+
+  static Reactor* Begin(const std::shared_ptr<Endpoint>& endpoint, Dispatcher& dispatcher,
+                        std::string_view method, Handler handler) {
+    const Context& context = endpoint->context_;
+    const std::string address = AddressOf(context);
+    endpoint->self_ = endpoint;
+    dispatcher.Dispatch({method, handler, Metadata(context, "authorization"),
+                         Metadata(context, "puzzled-client-id"), address},
+                        endpoint);
+    return endpoint.get();
+  }
+
+  void Attach(std::shared_ptr<Job> job) override { job_ = std::move(job); }
+  size_t request_bytes() const override { return request_.Length(); }
+  bool Parse(MessageLite& request) override {
+    grpc::ProtoBufferReader reader(&request_);
+    return reader.status().ok() && request.ParseFromZeroCopyStream(&reader);
+  }
+  bool past_deadline() const override {
+    // The client's clock starts first, so it may give up a moment before the server's is due.
+    return context_.deadline() < std::chrono::system_clock::now() + std::chrono::milliseconds(50);
+  }
+  void Abort() override { context_.TryCancel(); }
+
+  void OnCancel() override {
+    if (job_) job_->Cancel();
+  }
+  void OnDone() override { const auto last = std::move(self_); }
+
+ protected:
+  void WakeJob() { job_->Wake(); }
+
+ private:
+  Context& context_;
+  Bytes request_;
+  std::shared_ptr<Job> job_;  // Set before gRPC can call back.
+  std::shared_ptr<Endpoint> self_;
+};
+
+class UnaryEndpoint final : public Endpoint<grpc::ServerUnaryReactor> {
+ public:
+  UnaryEndpoint(Context& context, const Bytes& request, Bytes& response)
+      : Endpoint(context, request), response_(response) {}
+
+  void Queue(const MessageLite& message, size_t bytes) override {
+    response_ = Serialise(message, bytes);
+  }
+  void Finish(const Ending& ending) override { ServerUnaryReactor::Finish(GrpcStatus(ending)); }
+
+ private:
+  Bytes& response_;
+};
+
+// gRPC allows one write at a time. Whichever thread finds none under way starts the next.
+class StreamEndpoint final : public Endpoint<grpc::ServerWriteReactor<Bytes>> {
+ public:
+  using Endpoint::Endpoint;
+
+  void Queue(const MessageLite& message, size_t bytes) override {
+    Bytes serialised = Serialise(message, bytes);
+    const std::lock_guard lock(mutex_);
+    queue_.emplace_back().Swap(&serialised);
+    unsent_bytes_ += bytes;
+  }
+  size_t unsent_bytes() const override { return unsent_bytes_; }
+  void Flush() override { WriteNext(std::unique_lock(mutex_)); }
+
+  void Finish(const Ending& ending) override {
+    std::unique_lock lock(mutex_);
+    status_ = GrpcStatus(ending);
+    if (!status_->ok()) queue_.clear();
+    WriteNext(std::move(lock));
+  }
+
+  void OnWriteDone(bool ok) override {
+    if (!ok) OnCancel();
+    std::unique_lock lock(mutex_);
+    unsent_bytes_ -= current_bytes_;
+    writing_ = false;
+    broken_ = !ok;
+    WriteNext(std::move(lock));
+    WakeJob();
+  }
+
+ private:
+  void WriteNext(std::unique_lock<std::mutex> lock) {
+    if (broken_) queue_.clear();
+    if (writing_ || (queue_.empty() && !status_)) return;
+    writing_ = true;
+    if (queue_.empty()) {
+      lock.unlock();
+      ServerWriteReactor::Finish(*status_);
+      return;
+    }
+    current_.Swap(&queue_.front());
+    current_bytes_ = current_.Length();
+    queue_.pop_front();
+    const bool last = queue_.empty() && status_;
+    lock.unlock();
+    if (last) {
+      StartWriteAndFinish(&current_, {}, *status_);
+    } else {
+      // No buffer hint: in gRPC 1.51 such a write is not done until a later one flushes it.
+      StartWrite(&current_);
+    }
+  }
+
+  std::mutex mutex_;
+  std::deque<Bytes> queue_;
+  Bytes current_;
+  size_t current_bytes_ = 0;
+  std::atomic<size_t> unsent_bytes_ = 0;
+  bool writing_ = false;  // Stays true once the status is on its way.
+  bool broken_ = false;
+  std::optional<grpc::Status> status_;
+};
+
+// `Base` with each of `Methods` laid over it.
+template <typename Base, template <typename> typename... Methods>
+struct Layered {
+  using Type = Base;
+};
+template <typename Base, template <typename> typename First, template <typename> typename... Rest>
+struct Layered<Base, First, Rest...> : Layered<First<Base>, Rest...> {};
+
+#define PUZZLED_UNARY(Method)                                                                   \
+  grpc::ServerUnaryReactor* Method(Context* context, const Bytes* request, Bytes* response)     \
+      override {                                                                                \
+    return UnaryEndpoint::Begin(std::make_shared<UnaryEndpoint>(*context, *request, *response), \
+                                dispatcher_, #Method, Handle##Method);                          \
+  }
+#define PUZZLED_STREAM(Method)                                                               \
+  grpc::ServerWriteReactor<Bytes>* Method(Context* context, const Bytes* request) override { \
+    return StreamEndpoint::Begin(std::make_shared<StreamEndpoint>(*context, *request),       \
+                                 dispatcher_, #Method, Handle##Method);                      \
+  }
+
+using Solver = v1::SolverService;
+class SolverEndpoints final
+    : public Layered<Solver::Service, Solver::WithRawCallbackMethod_Solve,
+                     Solver::WithRawCallbackMethod_Explore, Solver::WithRawCallbackMethod_Verify,
+                     Solver::WithRawCallbackMethod_Audit, Solver::WithRawCallbackMethod_ListMoves,
+                     Solver::WithRawCallbackMethod_ListStrategies>::Type {
+ public:
+  explicit SolverEndpoints(Dispatcher& dispatcher) : dispatcher_(dispatcher) {}
+
+  PUZZLED_STREAM(Solve)
+  PUZZLED_STREAM(Explore)
+  PUZZLED_UNARY(Verify)
+  PUZZLED_UNARY(Audit)
+  PUZZLED_UNARY(ListMoves)
+  PUZZLED_UNARY(ListStrategies)
+
+ private:
+  Dispatcher& dispatcher_;
+};
+
+using Puzzles = v1::CatalogService;
+class CatalogEndpoints final
+    : public Layered<Puzzles::Service, Puzzles::WithRawCallbackMethod_ListPuzzles,
+                     Puzzles::WithRawCallbackMethod_GetPuzzle,
+                     Puzzles::WithRawCallbackMethod_CheckPuzzle,
+                     Puzzles::WithRawCallbackMethod_PutPuzzle,
+                     Puzzles::WithRawCallbackMethod_DeletePuzzle>::Type {
+ public:
+  explicit CatalogEndpoints(Dispatcher& dispatcher) : dispatcher_(dispatcher) {}
+
+  PUZZLED_UNARY(ListPuzzles)
+  PUZZLED_UNARY(GetPuzzle)
+  PUZZLED_UNARY(CheckPuzzle)
+  PUZZLED_UNARY(PutPuzzle)
+  PUZZLED_UNARY(DeletePuzzle)
+
+ private:
+  Dispatcher& dispatcher_;
+};
+
+#undef PUZZLED_UNARY
+#undef PUZZLED_STREAM
+
+}  // namespace
+
+std::vector<std::unique_ptr<grpc::Service>> MakeServices(Dispatcher& dispatcher) {
+  std::vector<std::unique_ptr<grpc::Service>> services;
+  services.push_back(std::make_unique<SolverEndpoints>(dispatcher));
+  services.push_back(std::make_unique<CatalogEndpoints>(dispatcher));
+  return services;
+}
+
+std::string_view Metadata(const grpc::ServerContextBase& context, const char* key) {
+  const auto& metadata = context.client_metadata();
+  const auto found = metadata.find(key);
+  if (found == metadata.end()) return {};
+  return {found->second.data(), found->second.size()};
+}
+
+}  // namespace puzzled::service

@@ -1,0 +1,26 @@
+// What the server can tell about a puzzle without searching it.
+#pragma once
+
+#include <vector>
+
+#include "language/diagnostics/diagnostic.h"
+#include "puzzled/v1/catalog.pb.h"
+#include "service/handlers/loading.h"
+
+namespace puzzled::service {
+
+enum class Detail : uint8_t {
+  kHeader,  // The name, title, description and kind.
+  kFull,
+};
+
+// Writes as much as the puzzle's faults allow, and returns them. Of `posed`, the parameters, start
+// and goal are read. Throws only `Stopped`, for cancellation or the server's memory.
+std::vector<language::Diagnostic> Describe(Call& call, const PuzzleFile& puzzle,
+                                           const v1::CheckPuzzleRequest& posed, Detail detail,
+                                           v1::Puzzle& out);
+
+void WriteDiagnostics(const std::vector<language::Diagnostic>& diagnostics,
+                      google::protobuf::RepeatedPtrField<v1::Diagnostic>& out);
+
+}  // namespace puzzled::service

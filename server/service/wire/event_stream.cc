@@ -1,0 +1,170 @@
+#include "service/wire/event_stream.h"
+
+#include <cmath>
+
+#include "service/wire/enums.h"
+
+namespace puzzled::service {
+namespace {
+
+// A small search ends before the first beat, and so is answered all at once.
+constexpr double kFirstBeatSeconds = 0.01;
+constexpr double kBeatSeconds = 0.05;
+
+// A message is sent once it is this large: some two thousand compact nodes.
+constexpr size_t kBatchBytes = 64 << 10;
+constexpr size_t kRootBytes = 5;
+
+// JSON has no infinity, so a bound that is none is left out.
+bool Finite(const std::optional<double>& number) { return number && std::isfinite(*number); }
+
+template <typename A, typename B>
+constexpr bool kSameNumbers =
+    int{A::kStarted} == int{B::kStarted} && int{A::kNodes} == int{B::kNodes} &&
+    int{A::kProgress} == int{B::kProgress} && int{A::kResult} == int{B::kResult};
+static_assert(kSameNumbers<v1::SolveResponse, v1::ExploreResponse>);
+
+}  // namespace
+
+Pacer::Pacer(Job& job) : job_(job), next_beat_(WallSeconds() + kFirstBeatSeconds) {}
+
+void Pacer::Checkpoint() {
+  job_.Checkpoint();
+  const double now = WallSeconds();
+  if (now < next_beat_) return;
+  next_beat_ = now + kBeatSeconds;
+  beat_();
+}
+
+EventStream::EventStream(Call& call, Session& session, EventForms forms)
+    : call_(call),
+      model_(session.model()),
+      budget_(session.budget()),
+      writer_(session.Writer()),
+      forms_(forms) {}
+
+// Writing is work too, and a search that does little else must still reach its checkpoints.
+size_t EventStream::Weigh(const google::protobuf::MessageLite& item) {
+  const size_t bytes = item.ByteSizeLong();
+  budget_.Tick(bytes / 2);
+  return bytes;
+}
+
+void EventStream::OnNode(const search::Node& node) {
+  node_.Clear();
+  WriteNode(node, node_);
+  const size_t bytes = Weigh(node_);
+  node_.Swap(nodes_.mutable_nodes()->add_items());
+  node_bytes_ += bytes;
+  if (node_bytes_ >= kBatchBytes) SendNodes();
+}
+
+void EventStream::WriteNode(const search::Node& node, v1::Node& out) {
+  out.set_event(kNodeEvents.ToWire(node.event));
+  out.set_id(node.id);
+  out.set_parent(node.parent);
+  out.set_depth(node.depth);
+  out.set_cost(node.cost);
+  out.set_frontier(node.frontier);
+  if (node.other != 0) out.set_other(node.other);
+  if (!node.why.empty()) out.set_why(Clip(node.why));
+  if (node.observation) out.set_observation(Clip(model_.ObservationText(*node.observation)));
+  if (Finite(node.estimate)) out.set_estimate(*node.estimate);
+  if (Finite(node.priority)) out.set_priority(*node.priority);
+  if (Finite(node.bound)) out.set_bound(*node.bound);
+  if (Finite(node.value)) out.set_value(*node.value);
+  if (Finite(node.alpha)) out.set_alpha(*node.alpha);
+  if (Finite(node.beta)) out.set_beta(*node.beta);
+  if (forms_.compact_nodes) {
+    if (!node.parent_state.empty()) out.set_move(node.move);
+    if (!node.state.empty()) writer_.WritePacked(node.state, out);
+  } else {
+    if (!node.parent_state.empty())
+      out.set_action(Clip(model_.Label(node.parent_state, node.move)));
+    if (!node.state.empty()) writer_.Write(node.state, forms_.node_pictures, out);
+  }
+}
+
+void EventStream::SendNodes() {
+  if (node_bytes_ == 0) return;
+  call_.Send(nodes_);
+  nodes_.mutable_nodes()->clear_items();  // This keeps their storage for the next batch.
+  node_bytes_ = 0;
+}
+
+void EventStream::BeginSolution(double cost) {
+  SendNodes();
+  solution_.Clear();
+  solution_.mutable_solution()->set_cost(cost);
+  solution_bytes_ = 0;
+}
+
+// Called before each part is added, so that no message goes out with `more` and none to come.
+void EventStream::MakeRoom(size_t bytes) {
+  if (solution_bytes_ >= kBatchBytes) SendSolution(true);
+  solution_bytes_ += bytes;
+}
+
+void EventStream::SendSolution(bool more) {
+  v1::Solution& solution = *solution_.mutable_solution();
+  solution.set_more(more);
+  call_.Send(solution_);
+  solution.clear_start();
+  solution.clear_steps();
+  if (solution.has_policy()) {
+    solution.mutable_policy()->clear_nodes();
+    solution.mutable_policy()->clear_roots();
+  }
+  solution_bytes_ = 0;
+}
+
+void EventStream::BeginPath(States start, double cost) {
+  BeginSolution(cost);
+  v1::Position& position = *solution_.mutable_solution()->mutable_start();
+  writer_.WritePosition(start, forms_.solution_pictures, position);
+  solution_bytes_ = Weigh(position);
+}
+
+void EventStream::OnStep(const search::Step& step) {
+  v1::Step written;
+  written.set_action(Clip(model_.Label(step.from, step.move)));
+  written.set_cost(step.cost);
+  writer_.Write(step.to, forms_.solution_pictures, written);
+  MakeRoom(Weigh(written));
+  written.Swap(solution_.mutable_solution()->add_steps());
+}
+
+void EventStream::EndPath() { SendSolution(false); }
+
+void EventStream::OnPolicy(const search::Policy& policy) {
+  BeginSolution(policy.cost);
+  v1::Policy& table = *solution_.mutable_solution()->mutable_policy();
+  table.set_cyclic(policy.cyclic);
+  for (const uint32_t root : policy.roots) {
+    MakeRoom(kRootBytes);
+    table.add_roots(root + 1);
+  }
+  for (size_t i = 0; i < policy.nodes.size(); ++i) {
+    v1::PolicyNode written;
+    written.set_id(i + 1);
+    WriteEntry(policy.nodes[i], written);
+    MakeRoom(Weigh(written));
+    written.Swap(table.add_nodes());
+  }
+  SendSolution(false);
+}
+
+void EventStream::WriteEntry(const search::Policy::Entry& entry, v1::PolicyNode& out) {
+  writer_.Write(entry.state, forms_.solution_pictures, out);
+  if (entry.move) out.set_action(Clip(model_.Label(entry.state, *entry.move)));
+  out.set_cost(entry.cost);
+  for (const search::Policy::Branch& branch : entry.branches) {
+    v1::PolicyBranch& written = *out.add_branches();
+    written.set_node(branch.node + 1);
+    if (branch.observation) {
+      written.set_observation(Clip(model_.ObservationText(*branch.observation)));
+    }
+  }
+}
+
+}  // namespace puzzled::service

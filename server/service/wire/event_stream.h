@@ -1,0 +1,74 @@
+// A search's events as the messages of Solve and Explore.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+
+#include "puzzled/v1/search.pb.h"
+#include "search/events.h"
+#include "service/handlers/session.h"
+
+namespace puzzled::service {
+
+// The job as a budget's host, which also calls `beat` many times a second. That is how a search
+// reports progress from its own thread, without knowing of it.
+class Pacer final : public Host {
+ public:
+  explicit Pacer(Job& job);
+  void OnBeat(std::function<void()> beat) { beat_ = std::move(beat); }
+
+  void Checkpoint() override;
+  bool Reserve(size_t bytes) override { return job_.Reserve(bytes); }
+  void Release(size_t bytes) override { job_.Release(bytes); }
+  int BorrowCores(int wanted) override { return job_.BorrowCores(wanted); }
+  void ReturnCores(int count) override { job_.ReturnCores(count); }
+
+ private:
+  Job& job_;
+  std::function<void()> beat_;
+  double next_beat_;
+};
+
+struct EventForms {
+  bool compact_nodes = false;
+  bool node_pictures = false;
+  bool solution_pictures = false;
+};
+
+// Explore's messages are some of Solve's, with the same field numbers, so one type serves both.
+class EventStream final : public search::Observer {
+ public:
+  EventStream(Call& call, Session& session, EventForms forms);
+
+  void OnNode(const search::Node& node) override;
+  void BeginPath(States start, double cost) override;
+  void OnStep(const search::Step& step) override;
+  void EndPath() override;
+  void OnPolicy(const search::Policy& policy) override;
+
+  // Sends the nodes gathered so far. It may be called from a checkpoint at any moment.
+  void SendNodes();
+
+ private:
+  void WriteNode(const search::Node& node, v1::Node& out);
+  void WriteEntry(const search::Policy::Entry& entry, v1::PolicyNode& out);
+  void BeginSolution(double cost);
+  void MakeRoom(size_t bytes);
+  void SendSolution(bool more);
+  size_t Weigh(const google::protobuf::MessageLite& item);
+
+  Call& call_;
+  Model& model_;
+  Budget& budget_;
+  StateWriter writer_;
+  EventForms forms_;
+
+  v1::Node node_;  // Filled apart from the batch, which a checkpoint may send meanwhile.
+  v1::SolveResponse nodes_;
+  size_t node_bytes_ = 0;
+  v1::SolveResponse solution_;
+  size_t solution_bytes_ = 0;
+};
+
+}  // namespace puzzled::service

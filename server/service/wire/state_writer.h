@@ -1,0 +1,61 @@
+// Packed states as a client sees them: named values, pictures, and the states still possible.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+#include "language/instance.h"
+#include "puzzled/v1/search.pb.h"
+#include "search/uncertainty/belief_model.h"
+#include "service/wire/clip.h"
+
+namespace puzzled::service {
+
+// `packed` adds each cell's place in a packed state.
+void WriteVariables(const language::Instance& instance, bool packed,
+                    google::protobuf::RepeatedPtrField<v1::Variable>& out);
+
+// The states are `model`'s; `beliefs` is that same model where they are sets. Pictures draw on
+// `budget`, and so may throw `RuleError` and `Stopped`. No other rule is run.
+class StateWriter {
+ public:
+  StateWriter(const language::Instance& instance, Model& model, const search::BeliefModel* beliefs,
+              Budget& budget)
+      : instance_(instance), model_(model), beliefs_(beliefs), budget_(budget) {}
+
+  // Into any message with the fields `state`, `picture` and `possible`.
+  template <typename Message>
+  void Write(States state, bool picture, Message& out) const {
+    if (beliefs_ != nullptr) {
+      WritePossible(state, picture, *out.mutable_possible());
+      return;
+    }
+    if (!WriteValues(state, *out.mutable_state())) out.clear_state();
+    if (picture) WritePicture(state, *out.mutable_picture());
+  }
+
+  void WritePacked(States state, v1::Node& out) const;
+
+  // Leaves the status unspecified.
+  void WritePosition(States state, bool picture, v1::Position& out) const;
+
+  std::string Text(States state) const;
+
+ private:
+  bool WriteValues(States state, google::protobuf::Struct& out) const;  // False if too large.
+  void WritePicture(States state, v1::Picture& out) const;
+  void WritePossible(States belief, bool pictures, v1::PossibleStates& out) const;
+
+  const language::Instance& instance_;
+  Model& model_;
+  const search::BeliefModel* beliefs_;
+  Budget& budget_;
+};
+
+void WriteStatus(Status status, const std::optional<Reason>& reason, v1::Position& out);
+
+// Runs the model's tests on `state` to learn it.
+void WriteStatus(Model& model, States state, v1::Position& out);
+
+}  // namespace puzzled::service

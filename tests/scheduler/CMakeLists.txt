@@ -1,0 +1,1 @@
+puzzled_test(scheduler puzzled_scheduler)

@@ -1,0 +1,1 @@
+puzzled_test(uncertainty puzzled_grading puzzled_language)

@@ -1,1 +1,0 @@
-puzzled_test(uncertainty puzzled_search puzzled_language)
