@@ -10,13 +10,13 @@
 
 #include "search/random.h"
 
-namespace puzzled::search::grading {
+namespace puzzled::grading {
 namespace {
 
 // More than anyone will read, and little enough for one message.
 constexpr size_t kMostLabelsListed = 1'000;
 
-uint64_t Stir(uint64_t hash, uint64_t more) { return Random(hash ^ more).Next(); }
+uint64_t Stir(uint64_t hash, uint64_t more) { return search::Random(hash ^ more).Next(); }
 
 uint64_t StirState(uint64_t hash, States state) {
   return std::accumulate(state.begin(), state.end(), Stir(hash, 0), Stir);
@@ -107,4 +107,4 @@ void ActionTally::Report(AuditReport& report) const {
   for (const auto& [key, line] : lines_) report.lines.push_back(line);
 }
 
-}  // namespace puzzled::search::grading
+}  // namespace puzzled::grading

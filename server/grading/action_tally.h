@@ -12,7 +12,7 @@
 
 #include "grading/audit.h"
 
-namespace puzzled::search::grading {
+namespace puzzled::grading {
 
 class ActionTally {
  public:
@@ -42,4 +42,4 @@ class ActionTally {
   uint64_t actions_tried_ = 0;
 };
 
-}  // namespace puzzled::search::grading
+}  // namespace puzzled::grading

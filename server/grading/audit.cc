@@ -16,8 +16,7 @@
 #include "search/search.h"
 #include "search/strategies/and_or.h"
 
-namespace puzzled::search {
-namespace grading {
+namespace puzzled::grading {
 namespace {
 
 // Putting actions into words is far slower than the rest. So only a sample is tallied until the
@@ -33,7 +32,7 @@ class Auditor {
       : model_(model), budget_(budget), kind_(model.traits().kind), tally_(model, budget) {
     const std::vector<std::string>& names = model.traits().heuristics;
     if (!only_heuristic.empty() && std::ranges::count(names, only_heuristic) == 0) {
-      throw BadRequest(
+      throw search::BadRequest(
           fmt::format("there is no heuristic '{}'. The file has: {}", only_heuristic,
                       names.empty() ? "none" : fmt::to_string(fmt::join(names, ", "))));
     }
@@ -54,10 +53,10 @@ class Auditor {
 
   AuditReport Run() {
     try {
-      if (const auto limit = CatchLimit([&] { Walk(); })) report_.outcome = *limit;
+      if (const auto limit = search::CatchLimit([&] { Walk(); })) report_.outcome = *limit;
       DescribeExtent();
     } catch (const RuleError& error) {
-      report_.outcome = Outcome::kRuleError;
+      report_.outcome = search::Outcome::kRuleError;
       report_.error = error.details();
       report_.message = error.what();
     }
@@ -75,16 +74,16 @@ class Auditor {
   void Walk() {
     if (model_.traits().observes) {
       // AND-OR search settles this long before a walk through all the beliefs would.
-      report_.cheapest_cost = WorstCaseCosts(model_, budget_).From(model_.Starts());
+      report_.cheapest_cost = search::WorstCaseCosts(model_, budget_).From(model_.Starts());
       report_.solvable = report_.cheapest_cost ? Answer::kYes : Answer::kNo;
     }
-    ReachableGraph graph(model_, model_.Starts(), budget_,
-                         {.through_wins = kind_ == Kind::kPuzzle,
-                          .keep_parents = true,
-                          .max_depth = budget_.limits().depth});
+    search::ReachableGraph graph(model_, model_.Starts(), budget_,
+                                 {.through_wins = kind_ == Kind::kPuzzle,
+                                  .keep_parents = true,
+                                  .max_depth = budget_.limits().depth});
     report_.outcome = graph.GrowUntil([&] {
       if (kind_ == Kind::kGame) {
-        report_.game = games::Analysis(graph).Result(0);
+        report_.game = search::games::Analysis(graph).Result(0);
       } else {
         StudyPuzzle(graph);
       }
@@ -95,19 +94,19 @@ class Auditor {
       Tally(graph, graph.complete() ? kMostActionsTallied : kActionsInSample);
       return graph.work() > kWorkOnceSettled && IsSettled();
     });
-    if (report_.complete) report_.outcome = Outcome::kSolved;
+    if (report_.complete) report_.outcome = search::Outcome::kSolved;
   }
 
-  void StudyPuzzle(const ReachableGraph& graph) {
-    const IncomingEdges incoming(graph, /*keep_edges=*/true);
-    const Array<double> remaining = CostsToWin(graph, incoming, kNoWin);
+  void StudyPuzzle(const search::ReachableGraph& graph) {
+    const search::IncomingEdges incoming(graph, /*keep_edges=*/true);
+    const Array<double> remaining = search::CostsToWin(graph, incoming, search::kNoWin);
     if (report_.solvable != Answer::kNo && !report_.cheapest_cost) {
       const double most = WorstRoot(graph, remaining);
       const double least =
-          graph.complete() ? most : WorstRoot(graph, CostsToWin(graph, incoming, 0));
-      if (least == kNoWin) report_.solvable = Answer::kNo;
-      if (most != kNoWin) report_.solvable = Answer::kYes;
-      if (most != kNoWin && SameCost(least, most)) report_.cheapest_cost = most;
+          graph.complete() ? most : WorstRoot(graph, search::CostsToWin(graph, incoming, 0));
+      if (least == search::kNoWin) report_.solvable = Answer::kNo;
+      if (most != search::kNoWin) report_.solvable = Answer::kYes;
+      if (most != search::kNoWin && SameCost(least, most)) report_.cheapest_cost = most;
     }
     for (size_t i = 0; i < heuristics_.size(); ++i) {
       report_.heuristics[i] = CheckHeuristic(graph, heuristics_[i], remaining);
@@ -115,7 +114,7 @@ class Auditor {
     if (kind_ == Kind::kPuzzle) report_.reversible = CheckReversible(graph, incoming);
   }
 
-  void Tally(const ReachableGraph& graph, uint64_t most_actions) {
+  void Tally(const search::ReachableGraph& graph, uint64_t most_actions) {
     for (; tallied_ < graph.rim_begin() && tally_.actions_tried() < most_actions; ++tallied_) {
       if (graph.status(tallied_) == Status::kOpen) tally_.Add(graph.state(tallied_));
     }
@@ -132,8 +131,9 @@ class Auditor {
     }
     report_.message = fmt::format(
         "Stopped {}, with {} checked of the {} found; those include all within {} of the start.",
-        report_.outcome == Outcome::kSolved ? "once every claim was settled"
-                                            : fmt::format("by {}", LimitName(report_.outcome)),
+        report_.outcome == search::Outcome::kSolved
+            ? "once every claim was settled"
+            : fmt::format("by {}", LimitName(report_.outcome)),
         report_.states_checked, CountOf(report_.states, noun),
         CountOf(report_.depth_checked, "step"));
   }
@@ -163,15 +163,14 @@ class Auditor {
   Kind kind_;
   std::vector<int> heuristics_;
   ActionTally tally_;
-  StateId tallied_ = 0;
+  search::StateId tallied_ = 0;
   AuditReport report_;
 };
 
 }  // namespace
-}  // namespace grading
 
 AuditReport Audit(Model& model, Budget& budget, std::string_view only_heuristic) {
-  return grading::Auditor(model, budget, only_heuristic).Run();
+  return Auditor(model, budget, only_heuristic).Run();
 }
 
-}  // namespace puzzled::search
+}  // namespace puzzled::grading

@@ -12,7 +12,7 @@
 #include "model/model.h"
 #include "search/events.h"
 
-namespace puzzled::search {
+namespace puzzled::grading {
 
 // A state, or a step, of which a claim is false: one as near the start as any that was found.
 struct Counterexample {
@@ -46,7 +46,8 @@ struct LineCount {
 };
 
 struct AuditReport {
-  Outcome outcome = Outcome::kSolved;  // Else the limit or the rule error that stopped the walk.
+  search::Outcome outcome =
+      search::Outcome::kSolved;  // Else the limit or the rule error that stopped the walk.
   std::optional<RuleError::Details> error;
   std::string message;               // How much was checked, or the rule error.
   Answer passed = Answer::kUnknown;  // Solvable, heuristics sound, and no false `reversible`.
@@ -58,7 +59,7 @@ struct AuditReport {
 
   Answer solvable = Answer::kUnknown;   // Not applicable to a game.
   std::optional<double> cheapest_cost;  // Where it is proved; under uncertainty, the worst case.
-  std::optional<GameResult> game;
+  std::optional<search::GameResult> game;
   std::vector<HeuristicAudit> heuristics;
   bool declares_reversible = false;
   Finding reversible;  // Checked whether it is declared or not.
@@ -76,4 +77,4 @@ struct AuditReport {
 // memory.
 AuditReport Audit(Model& model, Budget& budget, std::string_view only_heuristic = {});
 
-}  // namespace puzzled::search
+}  // namespace puzzled::grading

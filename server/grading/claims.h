@@ -8,12 +8,12 @@
 #include "model/memory.h"
 #include "search/graph/reachable_graph.h"
 
-namespace puzzled::search::grading {
+namespace puzzled::grading {
 
 // `remaining` is what a win costs from each state, by the edges in the graph.
-HeuristicAudit CheckHeuristic(const ReachableGraph& graph, int heuristic,
+HeuristicAudit CheckHeuristic(const search::ReachableGraph& graph, int heuristic,
                               const Array<double>& remaining);
 
-Finding CheckReversible(const ReachableGraph& graph, const IncomingEdges& incoming);
+Finding CheckReversible(const search::ReachableGraph& graph, const search::IncomingEdges& incoming);
 
-}  // namespace puzzled::search::grading
+}  // namespace puzzled::grading

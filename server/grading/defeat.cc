@@ -4,35 +4,38 @@
 
 #include "search/uncertainty/belief_space.h"
 
-namespace puzzled::search {
+namespace puzzled::grading {
 namespace {
 
 // A longer run keeps its last steps, where it goes wrong.
 constexpr size_t kLongestDefeat = 1000;
 
-StateId Culprit(BeliefSpace& space, BeliefId belief, std::optional<uint32_t> illegal_move) {
-  Transitions& transitions = space.transitions();
+search::StateId Culprit(search::BeliefSpace& space, search::BeliefId belief,
+                        std::optional<uint32_t> illegal_move) {
+  search::Transitions& transitions = space.transitions();
   const bool loses = space.Test(belief) == Status::kLose;
-  const auto at_fault = [&](StateId id) {
+  const auto at_fault = [&](search::StateId id) {
     if (loses) return transitions.Loses(id);
     if (!illegal_move) return !transitions.world().WinsTogether(transitions.state(id));
-    return transitions.Choice(transitions.Learn(id), *illegal_move) == Transitions::kIllegal;
+    return transitions.Choice(transitions.Learn(id), *illegal_move) ==
+           search::Transitions::kIllegal;
   };
-  StateId first = kNoState;
-  StateId culprit = kNoState;
-  space.ForEachMember(belief, [&](StateId id) {
+  search::StateId first = search::kNoState;
+  search::StateId culprit = search::kNoState;
+  space.ForEachMember(belief, [&](search::StateId id) {
     first = std::min(first, id);
-    if (culprit == kNoState && at_fault(id)) culprit = id;
+    if (culprit == search::kNoState && at_fault(id)) culprit = id;
   });
-  return culprit != kNoState ? culprit : first;
+  return culprit != search::kNoState ? culprit : first;
 }
 
-bool MayLeadTo(Transitions& transitions, StateId from, uint32_t move, uint32_t observation,
-               StateId to) {
-  const Transitions::Row row = transitions.Learn(from);
-  const Transitions::Effect& effect = transitions.EffectOf(row, transitions.Choice(row, move));
-  return std::ranges::any_of(transitions.Edges(effect), [&](const Transitions::Edge& edge) {
-    return edge.word == to / 64 && HasState(edge.mask, to) &&
+bool MayLeadTo(search::Transitions& transitions, search::StateId from, uint32_t move,
+               uint32_t observation, search::StateId to) {
+  const search::Transitions::Row row = transitions.Learn(from);
+  const search::Transitions::Effect& effect =
+      transitions.EffectOf(row, transitions.Choice(row, move));
+  return std::ranges::any_of(transitions.Edges(effect), [&](const search::Transitions::Edge& edge) {
+    return edge.word == to / 64 && search::HasState(edge.mask, to) &&
            transitions.WorldObservation(edge.observation) == observation;
   });
 }
@@ -57,24 +60,25 @@ Trail TraceDefeat(Model& world, const FailedBranch& branch) {
 }
 
 // Every member of a set comes from some member of the set before, so the run is found backwards.
-Trail TraceBlindDefeat(BeliefModel& beliefs, const FailedBranch& branch, Budget& budget) {
-  BeliefSpace& space = beliefs.space();
-  Transitions& transitions = space.transitions();
-  Array<StateId> run(budget, branch.states.size());
-  run.back() = Culprit(space, static_cast<BeliefId>(branch.states.back()), branch.illegal_move);
+Trail TraceBlindDefeat(search::BeliefModel& beliefs, const FailedBranch& branch, Budget& budget) {
+  search::BeliefSpace& space = beliefs.space();
+  search::Transitions& transitions = space.transitions();
+  Array<search::StateId> run(budget, branch.states.size());
+  run.back() =
+      Culprit(space, static_cast<search::BeliefId>(branch.states.back()), branch.illegal_move);
   for (size_t i = branch.moves.size(); i-- > 0;) {
-    run[i] = kNoState;
-    space.ForEachMember(static_cast<BeliefId>(branch.states[i]), [&](StateId id) {
+    run[i] = search::kNoState;
+    space.ForEachMember(static_cast<search::BeliefId>(branch.states[i]), [&](search::StateId id) {
       budget.Tick();
-      if (run[i] == kNoState &&
+      if (run[i] == search::kNoState &&
           MayLeadTo(transitions, id, branch.moves[i], branch.observations[i], run[i + 1])) {
         run[i] = id;
       }
     });
   }
   Array<Word> states(budget);
-  for (const StateId id : run) states.append(transitions.state(id));
+  for (const search::StateId id : run) states.append(transitions.state(id));
   return TraceDefeat(beliefs.world(), {states, branch.moves, branch.observations, {}});
 }
 
-}  // namespace puzzled::search
+}  // namespace puzzled::grading

@@ -8,7 +8,7 @@
 #include "grading/findings.h"
 #include "search/uncertainty/belief_model.h"
 
-namespace puzzled::search {
+namespace puzzled::grading {
 
 // From `states[i]`, `moves[i]` may lead to `states[i + 1]`.
 struct FailedBranch {
@@ -20,6 +20,6 @@ struct FailedBranch {
 
 // The trail's states are the world's. It ends in a state that shows the fault, where one does.
 Trail TraceDefeat(Model& world, const FailedBranch& branch);
-Trail TraceBlindDefeat(BeliefModel& beliefs, const FailedBranch& branch, Budget& budget);
+Trail TraceBlindDefeat(search::BeliefModel& beliefs, const FailedBranch& branch, Budget& budget);
 
-}  // namespace puzzled::search
+}  // namespace puzzled::grading

@@ -10,7 +10,7 @@
 
 #include "model/state.h"
 
-namespace puzzled::search {
+namespace puzzled::grading {
 
 enum class Answer : uint8_t { kUnknown, kYes, kNo, kNotApplicable };
 
@@ -28,4 +28,4 @@ struct Trail {
   uint64_t omitted = 0;  // Steps between `start` and `steps` that a long trail leaves out.
 };
 
-}  // namespace puzzled::search
+}  // namespace puzzled::grading

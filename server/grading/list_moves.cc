@@ -9,27 +9,28 @@
 #include "search/graph/costs_to_win.h"
 #include "search/strategies/and_or.h"
 
-namespace puzzled::search {
-namespace grading {
+namespace puzzled::grading {
 namespace {
 
-Rating GameRating(int player, games::Bounds bounds) {
+Rating GameRating(int player, search::games::Bounds bounds) {
   Rating rating{.solvable = Answer::kNotApplicable};
   // A win may be certain before its length is.
   if (bounds.exact() || bounds.low > 0 || bounds.high < 0) {
-    rating.value = games::ValueFor(player, bounds.low);
+    rating.value = search::games::ValueFor(player, bounds.low);
   }
-  if (bounds.exact() && games::IsWin(bounds.low)) rating.moves = games::MovesToWin(bounds.low);
+  if (bounds.exact() && search::games::IsWin(bounds.low))
+    rating.moves = search::games::MovesToWin(bounds.low);
   return rating;
 }
 
 // These two rate what the graph proves so far, and return whether that is everything.
-bool RateInGame(const ReachableGraph& graph, MoveList& list) {
-  const games::Analysis analysis(graph);
-  const games::Bounds position = analysis.bounds(0);
+bool RateInGame(const search::ReachableGraph& graph, MoveList& list) {
+  const search::games::Analysis analysis(graph);
+  const search::games::Bounds position = analysis.bounds(0);
   list.rating = GameRating(list.player, position);
   bool finished = position.exact();
-  for (const auto& [move, bounds] : analysis.Moves(0).value_or(std::vector<games::RatedMove>())) {
+  for (const auto& [move, bounds] :
+       analysis.Moves(0).value_or(std::vector<search::games::RatedMove>())) {
     Rating& rating = list.moves[move].rating.emplace(GameRating(list.player, bounds));
     rating.best = bounds.SureOf(list.player) >= position.HopeOf(list.player);
     finished = finished && bounds.exact();
@@ -37,38 +38,40 @@ bool RateInGame(const ReachableGraph& graph, MoveList& list) {
   return finished;
 }
 
-bool RateInPuzzle(const ReachableGraph& graph, MoveList& list) {
+bool RateInPuzzle(const search::ReachableGraph& graph, MoveList& list) {
   if (graph.rim_begin() == 0) return false;
-  const IncomingEdges incoming(graph, /*keep_edges=*/true);
-  const Array<double> at_most = CostsToWin(graph, incoming, kNoWin);
+  const search::IncomingEdges incoming(graph, /*keep_edges=*/true);
+  const Array<double> at_most = search::CostsToWin(graph, incoming, search::kNoWin);
   const Array<double> optimistic =
-      graph.complete() ? Array<double>(graph.budget()) : CostsToWin(graph, incoming, 0);
+      graph.complete() ? Array<double>(graph.budget()) : search::CostsToWin(graph, incoming, 0);
   const Array<double>& at_least = graph.complete() ? at_most : optimistic;
 
   bool finished = true;
   const auto proved = [&](double least, double most) {
     finished = finished && SameCost(least, most);
-    return most != kNoWin && SameCost(least, most) ? std::optional(most) : std::nullopt;
+    return most != search::kNoWin && SameCost(least, most) ? std::optional(most) : std::nullopt;
   };
   const auto solvable = [](double least, double most) {
-    return most != kNoWin ? Answer::kYes : least == kNoWin ? Answer::kNo : Answer::kUnknown;
+    return most != search::kNoWin    ? Answer::kYes
+           : least == search::kNoWin ? Answer::kNo
+                                     : Answer::kUnknown;
   };
   const std::optional<double> cheapest = proved(at_least[0], at_most[0]);
   list.rating = {.solvable = solvable(at_least[0], at_most[0]),
                  .remaining_cost = cheapest,
                  .total_cost = cheapest};
 
-  EdgeId begin = graph.begin(0);
+  search::EdgeId begin = graph.begin(0);
   for (ListedMove& move : list.moves) {
     if (move.illegal) continue;
-    const EdgeId end = graph.EndOfAction(0, begin);
+    const search::EdgeId end = graph.EndOfAction(0, begin);
     const double least = WorstOutcome(graph, at_least, begin, end);
     const double most = WorstOutcome(graph, at_most, begin, end);
     move.rating = {.solvable = solvable(least, most),
                    .remaining_cost = proved(WorstOutcome(graph, at_least, begin, end, false),
                                             WorstOutcome(graph, at_most, begin, end, false)),
                    .total_cost = proved(least, most),
-                   .best = most != kNoWin && !Cheaper(at_least[0], most)};
+                   .best = most != search::kNoWin && !Cheaper(at_least[0], most)};
     begin = end;
   }
   return finished;
@@ -77,23 +80,23 @@ bool RateInPuzzle(const ReachableGraph& graph, MoveList& list) {
 // The beliefs that observations lead to are far too many to walk, but AND-OR search prunes them.
 void RateByWorstCase(Model& model, States state, Budget& budget, MoveList& list) {
   const auto rated = [](double remaining, double total) {
-    if (total == kNoWin) return Rating{.solvable = Answer::kNo};
+    if (total == search::kNoWin) return Rating{.solvable = Answer::kNo};
     return Rating{.solvable = Answer::kYes, .remaining_cost = remaining, .total_cost = total};
   };
-  WorstCaseCosts costs(model, budget);
-  const double cheapest = costs.From(state).value_or(kNoWin);
+  search::WorstCaseCosts costs(model, budget);
+  const double cheapest = costs.From(state).value_or(search::kNoWin);
   list.rating = rated(cheapest, cheapest);
   for (ListedMove& move : list.moves) {
     if (move.illegal) continue;
     double remaining = 0;
     double total = 0;
     for (const ListedOutcome& outcome : move.outcomes) {
-      const double cost = costs.From(outcome.pick.state).value_or(kNoWin);
+      const double cost = costs.From(outcome.pick.state).value_or(search::kNoWin);
       remaining = std::max(remaining, cost);
       total = std::max(total, outcome.pick.cost + cost);
     }
     move.rating = rated(remaining, total);
-    move.rating->best = total != kNoWin && SameCost(total, cheapest);
+    move.rating->best = total != search::kNoWin && SameCost(total, cheapest);
   }
 }
 
@@ -110,20 +113,18 @@ ListedMove ListMove(Model& model, MoveReport report, Successors& scratch) {
 }
 
 }  // namespace
-}  // namespace grading
 
 MoveList ListMoves(Model& model, States state, bool rate, Budget& budget) {
   const bool game = model.traits().kind == Kind::kGame;
   Successors scratch(model.traits().words, budget);
-  const grading::Standing standing = grading::StandingOf(model, state, scratch);
+  const Standing standing = StandingOf(model, state, scratch);
   MoveList list{.status = standing.status, .player = model.Turn(state)};
   if (standing.status != Status::kOpen) list.reason = standing.reason;
 
   const Rating unknown{.solvable = game ? Answer::kNotApplicable : Answer::kUnknown};
   if (model.TestOne(state) == Status::kOpen) {
     for (MoveReport& report : model.Explain(state)) {
-      ListedMove& move =
-          list.moves.emplace_back(grading::ListMove(model, std::move(report), scratch));
+      ListedMove& move = list.moves.emplace_back(ListMove(model, std::move(report), scratch));
       if (rate && !move.illegal) move.rating = unknown;
       budget.Tick();
     }
@@ -135,15 +136,14 @@ MoveList ListMoves(Model& model, States state, bool rate, Budget& budget) {
     return list;
   }
   list.rating = unknown;
-  const auto limit = CatchLimit([&] {
-    if (model.traits().observes) return grading::RateByWorstCase(model, state, budget, list);
-    ReachableGraph graph(model, state, budget, {.max_depth = budget.limits().depth});
-    list.outcome = graph.GrowUntil([&] {
-      return game ? grading::RateInGame(graph, list) : grading::RateInPuzzle(graph, list);
-    });
+  const auto limit = search::CatchLimit([&] {
+    if (model.traits().observes) return RateByWorstCase(model, state, budget, list);
+    search::ReachableGraph graph(model, state, budget, {.max_depth = budget.limits().depth});
+    list.outcome =
+        graph.GrowUntil([&] { return game ? RateInGame(graph, list) : RateInPuzzle(graph, list); });
   });
   if (limit) list.outcome = *limit;
   return list;
 }
 
-}  // namespace puzzled::search
+}  // namespace puzzled::grading

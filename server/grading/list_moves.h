@@ -11,12 +11,13 @@
 #include "model/model.h"
 #include "search/events.h"
 
-namespace puzzled::search {
+namespace puzzled::grading {
 
 // How things stand under best play from here on. What a limit left unproved is unknown or unset.
 struct Rating {
-  GameValue value = GameValue::kUnknown;  // In a game, for the player who is to move now.
-  std::optional<uint64_t> moves;          // To that win or loss; a rated move counts itself.
+  search::GameValue value =
+      search::GameValue::kUnknown;  // In a game, for the player who is to move now.
+  std::optional<uint64_t> moves;    // To that win or loss; a rated move counts itself.
 
   Answer solvable = Answer::kUnknown;    // In a puzzle.
   std::optional<double> remaining_cost;  // After the move; under uncertainty, in the worst case.
@@ -43,14 +44,15 @@ struct ListedMove {
 struct MoveList {
   Status status = Status::kOpen;
   std::optional<Reason> reason;
-  int player = 0;                      // To move, in a game.
-  std::vector<ListedMove> moves;       // In action order; none where a test has ended the play.
-  std::optional<Rating> rating;        // Of the state itself, on request.
-  Outcome outcome = Outcome::kSolved;  // Else the limit that left some rating unknown.
+  int player = 0;                 // To move, in a game.
+  std::vector<ListedMove> moves;  // In action order; none where a test has ended the play.
+  std::optional<Rating> rating;   // Of the state itself, on request.
+  search::Outcome outcome =
+      search::Outcome::kSolved;  // Else the limit that left some rating unknown.
 };
 
 // `model` is the one that a search would get: a `BeliefModel` for a blind puzzle. Throws
 // `RuleError`, and `Stopped` unless a limit only cuts the rating short.
 MoveList ListMoves(Model& model, States state, bool rate, Budget& budget);
 
-}  // namespace puzzled::search
+}  // namespace puzzled::grading

@@ -8,11 +8,11 @@
 #include "grading/reading/plan_reader.h"
 #include "grading/wording.h"
 
-namespace puzzled::search {
+namespace puzzled::grading {
 
 PolicyWalk::PolicyWalk(Model& model, const WrittenPolicy& policy, Budget& budget)
     : model_(&model),
-      beliefs_(dynamic_cast<BeliefModel*>(&model)),
+      beliefs_(dynamic_cast<search::BeliefModel*>(&model)),
       policy_(&policy),
       budget_(&budget),
       words_(model.traits().words),
@@ -107,7 +107,7 @@ uint32_t PolicyWalk::NextAction(States state, uint32_t statement, const std::str
   return statement;
 }
 
-void PolicyWalk::Act(StateId place) {
+void PolicyWalk::Act(search::StateId place) {
   worsts_.push_back({});
   const States state = StateOf(place);
   const WrittenPolicy::Statement& statement = policy_->statements[StatementOf(place)];
@@ -152,7 +152,7 @@ void PolicyWalk::Return(Worst below) {
 std::string PolicyWalk::WhyNotWon(States state, const std::string& observation) {
   if (beliefs_ == nullptr) return "it says nothing more to do in " + model_->StateText(state);
   return "it ends" + (observation.empty() ? "" : " after observing " + Quoted(observation)) +
-         " with " + grading::CountOf(beliefs_->MemberCount(state), "state") +
+         " with " + CountOf(beliefs_->MemberCount(state), "state") +
          " still possible: " + model_->StateText(state);
 }
 
@@ -185,4 +185,4 @@ void PolicyWalk::Fail(PlanFailure failure, States state, std::optional<uint32_t>
   verdict_.failure = std::move(failure);
 }
 
-}  // namespace puzzled::search
+}  // namespace puzzled::grading

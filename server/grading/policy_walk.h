@@ -10,7 +10,7 @@
 #include "search/containers/state_table.h"
 #include "search/uncertainty/belief_model.h"
 
-namespace puzzled::search {
+namespace puzzled::grading {
 
 // A branch ends as soon as it wins, whatever the policy goes on to say; but a blind puzzle's one
 // sequence of actions must stop there, as any other sequence must.
@@ -34,7 +34,7 @@ class PolicyWalk {
   };
   // A state, the statement that acts in it, and the outcomes still to be followed.
   struct Frame {
-    StateId place;
+    search::StateId place;
     uint32_t move;
     size_t first_arc;
     size_t next_arc;
@@ -42,22 +42,24 @@ class PolicyWalk {
 
   void Arrive(States state, uint32_t statement, const std::string& observation);
   uint32_t NextAction(States state, uint32_t statement, const std::string& observation);
-  void Act(StateId place);
+  void Act(search::StateId place);
   void Return(Worst below);
   std::string WhyNotWon(States state, const std::string& observation);
   void Fail(PlanFailure failure, States state, std::optional<uint32_t> illegal_move = {});
 
-  States StateOf(StateId place) const { return places_[place].first(words_); }
-  uint32_t StatementOf(StateId place) const { return static_cast<uint32_t>(places_[place].back()); }
+  States StateOf(search::StateId place) const { return places_[place].first(words_); }
+  uint32_t StatementOf(search::StateId place) const {
+    return static_cast<uint32_t>(places_[place].back());
+  }
 
   Model* model_;
-  BeliefModel* beliefs_;
+  search::BeliefModel* beliefs_;
   const WrittenPolicy* policy_;
   Budget* budget_;
   size_t words_;
   ObservationConditions on_observations_;
   std::optional<StateConditions> on_states_;
-  StateTable places_;  // A state followed by a statement.
+  search::StateTable places_;  // A state followed by a statement.
   Array<Worst> worsts_;
   Array<Frame> stack_;
   Array<Arc> arcs_;
@@ -65,4 +67,4 @@ class PolicyWalk {
   Verdict verdict_;
 };
 
-}  // namespace puzzled::search
+}  // namespace puzzled::grading

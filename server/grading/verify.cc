@@ -13,8 +13,7 @@
 #include "search/search.h"
 #include "search/uncertainty/belief_model.h"
 
-namespace puzzled::search {
-namespace grading {
+namespace puzzled::grading {
 namespace {
 
 std::string_view EndingText(Status status) {
@@ -47,13 +46,13 @@ std::string FailureText(const PlanFailure& failure) {
   return fmt::format("The plan stops short: {}.", why);
 }
 
-std::string ValidText(AnswerKind task, const Verdict& verdict) {
-  if (task == AnswerKind::kGame) {
+std::string ValidText(search::AnswerKind task, const Verdict& verdict) {
+  if (task == search::AnswerKind::kGame) {
     return fmt::format("The line is legal: after {} {}.", CountOf(verdict.steps, "move"),
                        EndingText(verdict.status));
   }
   return fmt::format("The plan is valid: {} in {}, at a cost of {}.",
-                     task == AnswerKind::kPath ? "it wins" : "it always wins, at worst",
+                     task == search::AnswerKind::kPath ? "it wins" : "it always wins, at worst",
                      CountOf(verdict.steps, "step"), NumberText(verdict.cost));
 }
 
@@ -141,12 +140,12 @@ class Replay {
   Verdict verdict_;
 };
 
-Options UninformedSearch(const Traits& traits) {
-  const AnswerKind task = AnswerKindOf(traits);
-  if (task == AnswerKind::kPolicy || task == AnswerKind::kBranchingPlan) {
+search::Options UninformedSearch(const Traits& traits) {
+  const search::AnswerKind task = search::AnswerKindOf(traits);
+  if (task == search::AnswerKind::kPolicy || task == search::AnswerKind::kBranchingPlan) {
     return {.strategy = "and-or", .heuristic = "none"};
   }
-  if (traits.unit_costs) return {.strategy = "bfs", .goal_test = GoalTest::kOnGeneration};
+  if (traits.unit_costs) return {.strategy = "bfs", .goal_test = search::GoalTest::kOnGeneration};
   return {.strategy = "ucs"};
 }
 
@@ -155,21 +154,23 @@ std::string CompareWithCheapest(Model& model, Budget& budget, Verdict& verdict) 
   if (verdict.cost == 0) {
     cheapest = 0;
   } else {
-    std::optional<BeliefModel> beliefs;
+    std::optional<search::BeliefModel> beliefs;
     if (model.traits().kind == Kind::kBlind) beliefs.emplace(model, budget);
-    Observer nobody;
-    Search search{beliefs ? *beliefs : model, UninformedSearch(model.traits()), budget, nobody};
-    Run(ChooseStrategy(search), search);
-    const Result& result = search.result;
-    if (result.outcome == Outcome::kRuleError) verdict.notes.push_back(result.message);
-    if (result.outcome == Outcome::kSolved && result.optimal) {
+    search::Observer nobody;
+    search::Search run{beliefs ? *beliefs : model, UninformedSearch(model.traits()), budget,
+                       nobody};
+    Run(ChooseStrategy(run), run);
+    const search::Result& result = run.result;
+    if (result.outcome == search::Outcome::kRuleError) verdict.notes.push_back(result.message);
+    if (result.outcome == search::Outcome::kSolved && result.optimal) {
       cheapest = result.cost;
     } else if (result.cost && Cheaper(*result.cost, verdict.cost)) {
       verdict.optimal = Answer::kNo;
       return fmt::format("It is not a cheapest one: another costs {}.", NumberText(*result.cost));
     } else {
       // Only a depth limit lets a search end with no answer, or with one that may not be cheapest.
-      verdict.outcome = result.outcome == Outcome::kSolved ? Outcome::kDepthLimit : result.outcome;
+      verdict.outcome = result.outcome == search::Outcome::kSolved ? search::Outcome::kDepthLimit
+                                                                   : result.outcome;
       return fmt::format("Whether it is a cheapest one is unknown: {} stopped the search.",
                          LimitName(verdict.outcome));
     }
@@ -181,16 +182,18 @@ std::string CompareWithCheapest(Model& model, Budget& budget, Verdict& verdict) 
 }
 
 // Follows the line until a move is proved worse than another, or cannot yet be judged.
-std::string JudgeLine(const ReachableGraph& graph, const Array<uint32_t>& line, Verdict& verdict) {
-  const games::Analysis analysis(graph);
-  StateId id = 0;
+std::string JudgeLine(const search::ReachableGraph& graph, const Array<uint32_t>& line,
+                      Verdict& verdict) {
+  const search::games::Analysis analysis(graph);
+  search::StateId id = 0;
   for (size_t step = 0; step < line.size(); ++step) {
     const auto moves = analysis.Moves(id);
     if (!moves) return {};
     const int player = graph.model().Turn(graph.state(id));
-    const auto played = std::ranges::find(*moves, line[step], &games::RatedMove::move);
+    const auto played = std::ranges::find(*moves, line[step], &search::games::RatedMove::move);
     const auto best = std::ranges::max_element(
-        *moves, {}, [&](const games::RatedMove& move) { return move.bounds.SureOf(player); });
+        *moves, {},
+        [&](const search::games::RatedMove& move) { return move.bounds.SureOf(player); });
     if (played->bounds.HopeOf(player) < best->bounds.SureOf(player)) {
       verdict.optimal = Answer::kNo;
       verdict.first_mistake = step + 1;
@@ -210,14 +213,15 @@ std::string CompareWithBestPlay(Model& model, const Array<uint32_t>& line, Budge
                                 Verdict& verdict) {
   std::string judgement;
   try {
-    const auto limit = CatchLimit([&] {
-      ReachableGraph graph(model, model.Starts(), budget, {.max_depth = budget.limits().depth});
+    const auto limit = search::CatchLimit([&] {
+      search::ReachableGraph graph(model, model.Starts(), budget,
+                                   {.max_depth = budget.limits().depth});
       verdict.outcome =
           graph.GrowUntil([&] { return !(judgement = JudgeLine(graph, line, verdict)).empty(); });
     });
     if (limit) verdict.outcome = *limit;
   } catch (const RuleError& error) {
-    verdict.outcome = Outcome::kRuleError;
+    verdict.outcome = search::Outcome::kRuleError;
     verdict.notes.emplace_back(error.what());
   }
   if (!judgement.empty()) return judgement;
@@ -226,27 +230,26 @@ std::string CompareWithBestPlay(Model& model, const Array<uint32_t>& line, Budge
 }
 
 }  // namespace
-}  // namespace grading
 
 Verdict Verify(Model& model, std::string_view plan, Budget& budget, VerifyOptions options) {
-  const AnswerKind task = AnswerKindOf(model.traits());
-  std::optional<grading::Replay> replay;
-  if (task == AnswerKind::kPath || task == AnswerKind::kGame) replay.emplace(model, plan, budget);
+  const search::AnswerKind task = search::AnswerKindOf(model.traits());
+  std::optional<Replay> replay;
+  if (task == search::AnswerKind::kPath || task == search::AnswerKind::kGame)
+    replay.emplace(model, plan, budget);
   Verdict verdict = replay ? replay->Play() : VerifyUncertain(model, plan, budget);
   if (verdict.failure) {
-    verdict.message = grading::FailureText(*verdict.failure);
+    verdict.message = FailureText(*verdict.failure);
     return verdict;
   }
 
   verdict.optimal = Answer::kUnknown;
-  verdict.message = grading::ValidText(task, verdict);
+  verdict.message = ValidText(task, verdict);
   if (options.check_optimal) {
-    verdict.message +=
-        ' ' + (task == AnswerKind::kGame
-                   ? grading::CompareWithBestPlay(model, replay->moves(), budget, verdict)
-                   : grading::CompareWithCheapest(model, budget, verdict));
+    verdict.message += ' ' + (task == search::AnswerKind::kGame
+                                  ? CompareWithBestPlay(model, replay->moves(), budget, verdict)
+                                  : CompareWithCheapest(model, budget, verdict));
   }
   return verdict;
 }
 
-}  // namespace puzzled::search
+}  // namespace puzzled::grading

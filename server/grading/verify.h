@@ -12,7 +12,7 @@
 #include "model/model.h"
 #include "search/events.h"
 
-namespace puzzled::search {
+namespace puzzled::grading {
 
 enum class Fault : uint8_t {
   kUnknownAction,  // The text names no action that the state offers, or more than one.
@@ -50,7 +50,8 @@ struct Verdict {
   Answer optimal = Answer::kNotApplicable;
   std::optional<double> cheapest_cost;
   std::optional<uint64_t> first_mistake;  // In a game, the first step that is not a best move.
-  Outcome outcome = Outcome::kSolved;     // Else what stopped the search for a better plan.
+  search::Outcome outcome =
+      search::Outcome::kSolved;  // Else what stopped the search for a better plan.
 };
 
 struct VerifyOptions {
@@ -61,4 +62,4 @@ struct VerifyOptions {
 // a plan, and `RuleError` or `Stopped` if the replay itself meets one.
 Verdict Verify(Model& model, std::string_view plan, Budget& budget, VerifyOptions options = {});
 
-}  // namespace puzzled::search
+}  // namespace puzzled::grading

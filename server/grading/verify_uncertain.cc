@@ -6,7 +6,7 @@
 #include "model/scoped_charge.h"
 #include "search/search.h"
 
-namespace puzzled::search {
+namespace puzzled::grading {
 namespace {
 
 // What reading a plan takes from the heap, at worst: a statement for every few bytes.
@@ -29,7 +29,7 @@ WrittenPolicy ReadBlindSequence(Model& world, std::string_view text, Budget& bud
 }
 
 WrittenPolicy ReadUncertainPlan(Model& world, std::string_view text, Budget& budget) {
-  if (AnswerKindOf(world.traits()) == AnswerKind::kBlindPath)
+  if (search::AnswerKindOf(world.traits()) == search::AnswerKind::kBlindPath)
     return ReadBlindSequence(world, text, budget);
   if (LooksLikeJson(TrimBlanks(text))) {
     return ReadPolicyJson(TrimBlanks(text), world.traits().kind == Kind::kBlind, budget);
@@ -44,8 +44,8 @@ Verdict VerifyUncertain(Model& world, std::string_view plan, Budget& budget) {
   charge.Add(plan.size() * kHeapPerPlanByte);
   const WrittenPolicy policy = ReadUncertainPlan(world, plan, budget);
   if (world.traits().kind != Kind::kBlind) return PolicyWalk(world, policy, budget).Run();
-  BeliefModel beliefs(world, budget);
+  search::BeliefModel beliefs(world, budget);
   return PolicyWalk(beliefs, policy, budget).Run();
 }
 
-}  // namespace puzzled::search
+}  // namespace puzzled::grading

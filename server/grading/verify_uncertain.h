@@ -5,10 +5,10 @@
 
 #include "grading/verify.h"
 
-namespace puzzled::search {
+namespace puzzled::grading {
 
 // The replay for `Verify`, where the puzzle is blind or has `choose` or `any`. It leaves the
 // message, and whether the plan is a cheapest one, to its caller.
 Verdict VerifyUncertain(Model& world, std::string_view plan, Budget& budget);
 
-}  // namespace puzzled::search
+}  // namespace puzzled::grading

@@ -4,7 +4,7 @@
 
 #include "search/games/score.h"
 
-namespace puzzled::search::grading {
+namespace puzzled::grading {
 
 std::string CountOf(uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
@@ -14,15 +14,15 @@ std::string NumberText(double number) {
   return number < 1e9 ? fmt::format("{:.10g}", number) : fmt::format("{}", number);
 }
 
-std::string_view LimitName(Outcome outcome) {
+std::string_view LimitName(search::Outcome outcome) {
   switch (outcome) {
-    case Outcome::kNodeLimit:
+    case search::Outcome::kNodeLimit:
       return "the node limit";
-    case Outcome::kDepthLimit:
+    case search::Outcome::kDepthLimit:
       return "the depth limit";
-    case Outcome::kTimeLimit:
+    case search::Outcome::kTimeLimit:
       return "the time limit";
-    case Outcome::kMemoryLimit:
+    case search::Outcome::kMemoryLimit:
       return "the memory limit";
     default:
       return "an error in the rules";
@@ -33,10 +33,11 @@ Standing StandingOf(Model& model, States state, Successors& scratch) {
   if (const Status status = model.TestOne(state); status != Status::kOpen) {
     return {status, model.WhyStatus(state)};
   }
-  if (model.traits().kind != Kind::kGame || !games::CannotMove(model, state, scratch)) return {};
+  if (model.traits().kind != Kind::kGame || !search::games::CannotMove(model, state, scratch))
+    return {};
   const int player = model.Turn(state);
   return {player == 0 ? Status::kPlayer1Wins : Status::kPlayer0Wins,
           {0, fmt::format("player {} has no legal move", player)}};
 }
 
-}  // namespace puzzled::search::grading
+}  // namespace puzzled::grading

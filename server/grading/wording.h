@@ -8,11 +8,11 @@
 #include "model/model.h"
 #include "search/events.h"
 
-namespace puzzled::search::grading {
+namespace puzzled::grading {
 
 std::string CountOf(uint64_t count, std::string_view noun);  // "1 step", "3 steps"
 std::string NumberText(double number);                       // "3", "1.414213562"
-std::string_view LimitName(Outcome outcome);                 // "the time limit"
+std::string_view LimitName(search::Outcome outcome);         // "the time limit"
 
 // The status of a state, where in a game a player who has no legal move has lost.
 struct Standing {
@@ -21,4 +21,4 @@ struct Standing {
 };
 Standing StandingOf(Model& model, States state, Successors& scratch);
 
-}  // namespace puzzled::search::grading
+}  // namespace puzzled::grading

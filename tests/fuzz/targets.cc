@@ -168,7 +168,8 @@ bool FuzzPlan(std::string_view plan) {
     Accepted([&] {
       Budget budget(kLimits);
       language::Evaluator model(instance, MakeProblem(*instance, {}, {}, budget), budget);
-      const search::Verdict verdict = search::Verify(model, plan, budget, {.check_optimal = false});
+      const grading::Verdict verdict =
+          grading::Verify(model, plan, budget, {.check_optimal = false});
       Require(verdict.valid != verdict.failure.has_value(), "a verdict contradicts itself");
       Require(IsValidUtf8(verdict.message), "a verdict is not UTF-8");
       valid = valid || verdict.valid;

@@ -7,7 +7,7 @@
 #include "search/random.h"
 #include "search/search.h"
 
-namespace puzzled::search {
+namespace puzzled::grading {
 namespace {
 
 using Labels = std::vector<std::string>;
@@ -140,7 +140,7 @@ TEST(PlanReader, RefusesOutputThatIsNotAWholePlan) {
        {R"({"solution": {"steps": [], "more": true}})", R"({"solution": {"steps": [)",
         R"({"result": {}})", R"({"solution": {"policy": {"nodes": []}}})",
         "     start  x\n  1. rest\n     ... 80 steps left out\n 82. rest"}) {
-    EXPECT_THROW(Read(text, Crossings()), BadRequest) << text;
+    EXPECT_THROW(Read(text, Crossings()), search::BadRequest) << text;
   }
 }
 
@@ -161,7 +161,7 @@ TEST(PlanReader, EndsOnAnyText) {
   const Labels pieces = {"cross", "rest", "(",    ")",    "[",    "]", ",",    " ", "  ",
                          "\n",    "0",    "1",    "2",    ".",    ":", "=",    "-", "#",
                          "'",     "then", "step", "Arad", "\xff", "é", {'\0'}, "x"};
-  Random random(1);
+  search::Random random(1);
   for (int i = 0; i < 3000; ++i) {
     std::string text;
     for (uint64_t left = random.Below(12); left > 0; --left)
@@ -171,4 +171,4 @@ TEST(PlanReader, EndsOnAnyText) {
 }
 
 }  // namespace
-}  // namespace puzzled::search
+}  // namespace puzzled::grading

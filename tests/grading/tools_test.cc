@@ -13,12 +13,12 @@
 namespace puzzled::test {
 namespace {
 
-using search::Answer;
-using search::AuditReport;
-using search::Fault;
+using grading::Answer;
+using grading::AuditReport;
+using grading::Fault;
+using grading::Verdict;
 using search::GameValue;
 using search::Outcome;
-using search::Verdict;
 
 constexpr double kNever = std::numeric_limits<double>::infinity();
 
@@ -96,19 +96,19 @@ void ExpectAnswer(Answer answer, bool truth, bool must_know) {
 Verdict Mark(const Graph& graph, std::string_view plan, Limits limits = {}) {
   GraphModel model(graph);
   Budget budget(limits);
-  return search::Verify(model, plan, budget);
+  return grading::Verify(model, plan, budget);
 }
 
 AuditReport AuditOf(const Graph& graph, Limits limits = {}, std::string_view heuristic = {}) {
   GraphModel model(graph);
   Budget budget(limits);
-  return search::Audit(model, budget, heuristic);
+  return grading::Audit(model, budget, heuristic);
 }
 
-search::MoveList RatedMoves(const Graph& graph, Limits limits = {}) {
+grading::MoveList RatedMoves(const Graph& graph, Limits limits = {}) {
   GraphModel model(graph);
   Budget budget(limits);
-  return search::ListMoves(model, model.Starts(), true, budget);
+  return grading::ListMoves(model, model.Starts(), true, budget);
 }
 
 TEST(Verify, NamesTheFirstBadStepAndWhy) {
@@ -249,7 +249,7 @@ TEST(Audit, ExplainsItsFindings) {
   graph.reversible = true;
   const AuditReport report = AuditOf(graph);
   EXPECT_EQ(report.heuristics[0].admissible.answer, Answer::kYes);
-  const search::Counterexample& example = *report.heuristics[0].consistent.counterexample;
+  const grading::Counterexample& example = *report.heuristics[0].consistent.counterexample;
   EXPECT_EQ(example.message, "At B, h is 4, but go(A) costs only 1 and leads to A, where it is 0.");
   EXPECT_EQ(example.trail.steps.at(0).action, "go(B)");
   EXPECT_EQ(report.reversible.counterexample->message,
@@ -278,7 +278,7 @@ TEST(ListMoves, RatesAPuzzlesMovesAsBruteForceDoes) {
     const std::vector<double> costs = TrueCosts(graph);
     const std::vector<double> totals = ActionCosts(graph, 0, costs);
     for (const Limits limits : {Limits{}, Limits{.nodes = seed % 4}}) {
-      const search::MoveList list = RatedMoves(graph, limits);
+      const grading::MoveList list = RatedMoves(graph, limits);
       const bool finished = list.outcome == Outcome::kSolved;
       EXPECT_TRUE(finished || limits.nodes != kUnlimited);
       ExpectAnswer(list.rating->solvable, costs[0] != kNever, finished);
@@ -286,7 +286,7 @@ TEST(ListMoves, RatesAPuzzlesMovesAsBruteForceDoes) {
       ASSERT_EQ(list.moves.size(), totals.size() + 1);
       EXPECT_EQ(list.moves.back().illegal->why, "there are no wings");
       for (size_t move = 0; move < totals.size(); ++move) {
-        const search::Rating& rating = *list.moves[move].rating;
+        const grading::Rating& rating = *list.moves[move].rating;
         ExpectAnswer(rating.solvable, totals[move] != kNever, finished);
         if (finished || rating.total_cost) {
           EXPECT_EQ(rating.total_cost, IfFinite(totals[move]));
@@ -306,11 +306,11 @@ TEST(ListMoves, RatesAGamesMovesAsBruteForceDoes) {
     const Graph::Vertex& start = game.vertices[0];
     const std::vector<double> values = TrueValues(game);
     for (const Limits limits : {Limits{}, Limits{.nodes = seed % 6}}) {
-      const search::MoveList list = RatedMoves(game, limits);
+      const grading::MoveList list = RatedMoves(game, limits);
       const bool finished = list.outcome == Outcome::kSolved;
       EXPECT_TRUE(finished || limits.nodes != kUnlimited);
       for (size_t move = 0; start.status == Status::kOpen && move < start.edges.size(); ++move) {
-        const search::Rating& rating = *list.moves[move].rating;
+        const grading::Rating& rating = *list.moves[move].rating;
         const double value = OneMoveEarlier(values[start.edges[move].to]);
         const GameValue truth = value == 0                         ? GameValue::kDraw
                                 : (value > 0) == (start.turn == 0) ? GameValue::kWin

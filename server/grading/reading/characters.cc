@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-namespace puzzled::search::grading {
+namespace puzzled::grading {
 namespace {
 
 void AppendCharacter(std::string& text, char32_t code) {
@@ -94,4 +94,4 @@ std::string Excerpt(std::string_view text, size_t bytes) {
   return excerpt;
 }
 
-}  // namespace puzzled::search::grading
+}  // namespace puzzled::grading

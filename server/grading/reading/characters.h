@@ -7,7 +7,7 @@
 
 #include "base/utf8.h"
 
-namespace puzzled::search::grading {
+namespace puzzled::grading {
 
 struct Character {
   char32_t code = 0;  // 0 past the end; U+FFFD for a byte that is not UTF-8.
@@ -34,4 +34,4 @@ std::string_view FirstWord(std::string_view text);
 // At most `bytes` of valid UTF-8 from the start of `text`, and "..." if there was more.
 std::string Excerpt(std::string_view text, size_t bytes = 80);
 
-}  // namespace puzzled::search::grading
+}  // namespace puzzled::grading

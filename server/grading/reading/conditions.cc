@@ -7,7 +7,7 @@
 #include "grading/reading/phrases.h"
 #include "model/limits.h"
 
-namespace puzzled::search {
+namespace puzzled::grading {
 namespace {
 
 // Cuts `text` at each `separator` that `accept` allows, given the text after it.
@@ -51,7 +51,7 @@ std::optional<std::string_view> ItemOfList(std::string_view list, size_t index) 
 // A state's text, cut into one `name=value` for each variable.
 std::vector<std::string_view> StateVariables(std::string_view state_text) {
   return CutWhere(state_text, ", ", [](std::string_view rest) {
-    return rest.substr(grading::FirstWord(rest).size()).starts_with('=');
+    return rest.substr(FirstWord(rest).size()).starts_with('=');
   });
 }
 
@@ -81,7 +81,7 @@ ObservationConditions::ObservationConditions(const WrittenPolicy& policy) : poli
 
 void ObservationConditions::Meet(std::string_view observation) {
   const std::string exact = Squeeze(observation);
-  spellings_[grading::Lowered(exact)].insert(exact);
+  spellings_[Lowered(exact)].insert(exact);
 }
 
 uint32_t ObservationConditions::Choose(uint32_t place, std::string_view observation) {
@@ -91,21 +91,19 @@ uint32_t ObservationConditions::Choose(uint32_t place, std::string_view observat
   for (size_t i = 0; is_new && i < statement.cases.size(); ++i) {
     for (const std::string& named : NamedObservations(statement.cases[i].condition)) {
       exact.emplace(named, i);
-      folded.emplace(grading::Lowered(named), i);
+      folded.emplace(Lowered(named), i);
     }
   }
   const std::string key = Squeeze(observation);
   if (exact.contains(key)) return statement.cases[exact[key]].target;
-  const std::string folded_key = grading::Lowered(key);
+  const std::string folded_key = Lowered(key);
   if (!folded.contains(folded_key) || spellings_[folded_key].size() > 1) return statement.next;
   return statement.cases[folded[folded_key]].target;
 }
 
 std::vector<std::string> ObservationConditions::Notes() const {
   std::vector<std::string> notes;
-  const auto met = [this](const std::string& named) {
-    return spellings_.contains(grading::Lowered(named));
-  };
+  const auto met = [this](const std::string& named) { return spellings_.contains(Lowered(named)); };
   for (const auto& [place, index] : indexes_) {
     for (const WrittenPolicy::Case& one : policy_->statements[place].cases) {
       if (one.line == 0 || std::ranges::any_of(NamedObservations(one.condition), met)) continue;
@@ -121,7 +119,7 @@ StateConditions::StateConditions(const WrittenPolicy& policy, std::string_view s
                                  Budget& budget)
     : policy_(&policy), budget_(&budget), sample_(sample), sample_values_(StateValues(sample)) {
   for (const std::string_view part : StateVariables(sample)) {
-    names_.emplace_back(grading::FirstWord(part));
+    names_.emplace_back(FirstWord(part));
   }
 }
 
@@ -200,7 +198,7 @@ std::vector<std::string_view> StateConditions::Split(std::string_view text,
                                                      std::string_view separator) const {
   return CutWhere(text, separator, [&](std::string_view rest) {
     // After a comma, a variable's name alone may be an item of a list.
-    const size_t after = rest.find_first_not_of(' ', grading::FirstWord(rest).size());
+    const size_t after = rest.find_first_not_of(' ', FirstWord(rest).size());
     if (separator == "," && after != rest.npos && (rest[after] == ']' || rest[after] == ',')) {
       return false;
     }
@@ -210,7 +208,7 @@ std::vector<std::string_view> StateConditions::Split(std::string_view text,
 
 bool StateConditions::BeginsComparison(std::string_view text) const {
   TakeWord(text, "not");
-  return std::ranges::find(names_, grading::FirstWord(text)) != names_.end();
+  return std::ranges::find(names_, FirstWord(text)) != names_.end();
 }
 
 StateConditions::Comparison StateConditions::ReadComparison(std::string_view text, int line) const {
@@ -218,9 +216,9 @@ StateConditions::Comparison StateConditions::ReadComparison(std::string_view tex
     RefusePlanLine(line, Quoted(text) + " " + why);
   };
   Comparison comparison{.negated = TakeWord(text, "not")};
-  comparison.variable = std::ranges::find(names_, grading::FirstWord(text)) - names_.begin();
+  comparison.variable = std::ranges::find(names_, FirstWord(text)) - names_.begin();
   std::string_view like = sample_values_[comparison.variable];
-  const std::string squeezed = Squeeze(text.substr(grading::FirstWord(text).size()));
+  const std::string squeezed = Squeeze(text.substr(FirstWord(text).size()));
   std::string_view rest = squeezed;
   while (rest.starts_with('[')) {
     size_t index = 0;
@@ -252,4 +250,4 @@ StateConditions::Comparison StateConditions::ReadComparison(std::string_view tex
   return comparison;
 }
 
-}  // namespace puzzled::search
+}  // namespace puzzled::grading

@@ -12,7 +12,7 @@
 #include "grading/reading/written_policy.h"
 #include "model/budget.h"
 
-namespace puzzled::search {
+namespace puzzled::grading {
 
 // Each `Choose` returns the place of the statement to go to from the one at `place`.
 class ObservationConditions {
@@ -72,4 +72,4 @@ class StateConditions {
   std::unordered_map<uint32_t, Index> indexes_;
 };
 
-}  // namespace puzzled::search
+}  // namespace puzzled::grading

@@ -8,7 +8,7 @@
 #include "base/spelling.h"
 #include "grading/reading/characters.h"
 
-namespace puzzled::search::grading {
+namespace puzzled::grading {
 namespace {
 
 constexpr size_t kMostSuggestions = 4;
@@ -259,4 +259,4 @@ std::vector<std::string> SimilarLabels(std::string_view typed, std::span<const M
   return labels;
 }
 
-}  // namespace puzzled::search::grading
+}  // namespace puzzled::grading

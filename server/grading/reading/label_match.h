@@ -15,7 +15,7 @@
 #include "model/budget.h"
 #include "model/model.h"
 
-namespace puzzled::search::grading {
+namespace puzzled::grading {
 
 struct LabelMatch {
   std::vector<uint32_t> moves;  // Several where the text fits them equally well.
@@ -33,4 +33,4 @@ LabelMatch MatchLabel(std::string_view text, std::span<const MoveReport> offered
 std::vector<std::string> SimilarLabels(std::string_view typed, std::span<const MoveReport> offered,
                                        Budget& budget);
 
-}  // namespace puzzled::search::grading
+}  // namespace puzzled::grading

@@ -4,16 +4,16 @@
 
 #include "search/search.h"
 
-namespace puzzled::search {
+namespace puzzled::grading {
 
 std::string_view TrimBlanks(std::string_view text) {
-  text.remove_prefix(grading::BlanksLength(text));
+  text.remove_prefix(BlanksLength(text));
   return text.substr(0, text.find_last_not_of(" \t") + 1);
 }
 
 bool TakeWord(std::string_view& text, std::string_view word) {
-  if (grading::Lowered(grading::FirstWord(text)) != word) return false;
-  text = TrimBlanks(text.substr(grading::FirstWord(text).size()));
+  if (Lowered(FirstWord(text)) != word) return false;
+  text = TrimBlanks(text.substr(FirstWord(text).size()));
   return true;
 }
 
@@ -32,15 +32,15 @@ std::string MaskQuotations(std::string_view text) {
 std::string Squeeze(std::string_view value) {
   std::string squeezed;
   while (!value.empty()) {
-    const grading::Character next = grading::CharacterAt(value, 0);
-    const std::string_view word = grading::FirstWord(value);
+    const Character next = CharacterAt(value, 0);
+    const std::string_view word = FirstWord(value);
     const std::string_view piece = word.empty() ? value.substr(0, next.bytes) : word;
-    const std::string lowered = grading::Lowered(word);
+    const std::string lowered = Lowered(word);
     if (lowered == "true" || lowered == "false") {
       squeezed += lowered == "true" ? '1' : '0';
     } else if (next.code == '(' || next.code == ')') {
       squeezed += next.code == '(' ? '[' : ']';
-    } else if (!grading::IsBlank(next.code) && !grading::IsQuote(next.code) && next.code != '\\') {
+    } else if (!IsBlank(next.code) && !IsQuote(next.code) && next.code != '\\') {
       squeezed += piece;
     }
     value.remove_prefix(piece.size());
@@ -49,8 +49,8 @@ std::string Squeeze(std::string_view value) {
 }
 
 void RefusePlanLine(int line, const std::string& why) {
-  throw BadRequest((line > 0 ? "line " + std::to_string(line) + " of the plan: " : "the plan: ") +
-                   why);
+  throw search::BadRequest(
+      (line > 0 ? "line " + std::to_string(line) + " of the plan: " : "the plan: ") + why);
 }
 
-}  // namespace puzzled::search
+}  // namespace puzzled::grading

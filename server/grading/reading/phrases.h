@@ -6,11 +6,11 @@
 
 #include "grading/reading/characters.h"
 
-namespace puzzled::search {
+namespace puzzled::grading {
 
 std::string_view TrimBlanks(std::string_view text);
 
-inline std::string Quoted(std::string_view text) { return "`" + grading::Excerpt(text) + "`"; }
+inline std::string Quoted(std::string_view text) { return "`" + Excerpt(text) + "`"; }
 
 // If `text` begins with `word`, in any case, removes it and the blanks after it.
 bool TakeWord(std::string_view& text, std::string_view word);
@@ -19,7 +19,7 @@ bool TakeWord(std::string_view& text, std::string_view word);
 std::string MaskQuotations(std::string_view text);
 
 // 1 for a bracket that opens, -1 for one that closes, else 0.
-inline int BracketStep(char c) { return grading::IsOpening(c) ? 1 : -int{grading::IsClosing(c)}; }
+inline int BracketStep(char c) { return IsOpening(c) ? 1 : -int{IsClosing(c)}; }
 
 // One spelling for the ways to write a value: no blanks or quotes, square brackets, 1 and 0 for
 // True and False.
@@ -28,4 +28,4 @@ std::string Squeeze(std::string_view value);
 // Throws `BadRequest`.
 [[noreturn]] void RefusePlanLine(int line, const std::string& why);
 
-}  // namespace puzzled::search
+}  // namespace puzzled::grading

@@ -10,8 +10,7 @@
 #include "grading/reading/label_match.h"
 #include "grading/reading/solver_output.h"
 
-namespace puzzled::search {
-namespace grading {
+namespace puzzled::grading {
 namespace {
 
 constexpr int kMostHeadingLines = 10;
@@ -70,23 +69,15 @@ WrittenStep Judge(std::string_view typed, const LabelMatch& match,
 }
 
 }  // namespace
-}  // namespace grading
-
-using grading::AfterBlanks;
-using grading::AtLineEnd;
-using grading::CharacterAt;
-using grading::FirstWord;
-using grading::IsOneOf;
-using grading::LabelMatch;
 
 // Always stands at the beginning of a step, or at the end of the text.
 class PlanReader::Cursor {
  public:
   Cursor(std::string_view text, std::vector<std::string> action_names, Budget& budget)
       : text_(text, &budget), rest_(text_), names_(std::move(action_names)), budget_(budget) {
-    for (const std::string& name : names_) lowered_names_.push_back(grading::Lowered(name));
+    for (const std::string& name : names_) lowered_names_.push_back(Lowered(name));
     if (rest_.starts_with("\xef\xbb\xbf")) rest_.remove_prefix(3);
-    printed_ = grading::ReadSolverOutput(rest_, notes_, budget);
+    printed_ = ReadSolverOutput(rest_, notes_, budget);
     if (!printed_) SkipFiller(/*line_start=*/true);
   }
 
@@ -96,7 +87,7 @@ class PlanReader::Cursor {
   void SkipHeading(std::span<const MoveReport> offered, std::string_view start_text) {
     if (printed_ || std::exchange(heading_skipped_, true)) return;
     const auto before = std::pair(rest_, line_);
-    for (int i = 0; i < grading::kMostHeadingLines && !done(); ++i) {
+    for (int i = 0; i < kMostHeadingLines && !done(); ++i) {
       if (!SkipOneHeading(offered, start_text)) return;
     }
     // Where a step is due, a text that is all title is more likely a step that is wrong.
@@ -119,9 +110,9 @@ class PlanReader::Cursor {
     if (match.moves.empty() && SkipConnective()) match = Match(rest_, offered);
 
     const bool known_name = BeginsWithName(rest_);
-    const std::string_view typed = match.moves.empty() ? grading::UnknownPiece(rest_, known_name)
-                                                       : rest_.substr(0, match.length);
-    WrittenStep step = grading::Judge(typed, match, offered, budget_);
+    const std::string_view typed =
+        match.moves.empty() ? UnknownPiece(rest_, known_name) : rest_.substr(0, match.length);
+    WrittenStep step = Judge(typed, match, offered, budget_);
     step.line = line_;
     if (match.moves.empty() && known_name) step.why = "this state does not offer it";
     if (step.move && match.arguments_recased && !std::exchange(recased_, true)) {
@@ -136,7 +127,7 @@ class PlanReader::Cursor {
 
  private:
   LabelMatch Match(std::string_view text, std::span<const MoveReport> offered) {
-    return grading::MatchLabel(text, offered, names_, budget_);
+    return MatchLabel(text, offered, names_, budget_);
   }
 
   WrittenStep NextPrinted(std::span<const MoveReport> offered) {
@@ -146,17 +137,16 @@ class PlanReader::Cursor {
     const std::string_view after = typed.substr(match.length);
     if (!AfterBlanks(after).empty() && !after.starts_with("  ")) match = {};
     typed = typed.substr(0, match.moves.empty() ? typed.find("  ") : match.length);
-    WrittenStep step = grading::Judge(typed, match, offered, budget_);
+    WrittenStep step = Judge(typed, match, offered, budget_);
     step.line = line;
     return step;
   }
 
   bool BeginsWithName(std::string_view text) const {
-    while (grading::IsQuote(CharacterAt(text, 0).code))
-      text.remove_prefix(CharacterAt(text, 0).bytes);
-    const std::string_view word = FirstWord(text.substr(0, grading::kLongestPiece * 4));
+    while (IsQuote(CharacterAt(text, 0).code)) text.remove_prefix(CharacterAt(text, 0).bytes);
+    const std::string_view word = FirstWord(text.substr(0, kLongestPiece * 4));
     return !text.substr(word.size()).starts_with('=') &&
-           std::ranges::count(lowered_names_, grading::Lowered(word)) > 0;
+           std::ranges::count(lowered_names_, Lowered(word)) > 0;
   }
 
   void Advance(size_t bytes) {
@@ -176,8 +166,8 @@ class PlanReader::Cursor {
     if (worded) rest = AfterBlanks(rest.substr(word.size()));
     const bool enclosed = rest.starts_with('(') || rest.starts_with('[');
     if (enclosed) rest.remove_prefix(1);
-    if (grading::DigitsLength(rest) == 0) return 0;
-    rest.remove_prefix(grading::DigitsLength(rest));
+    if (DigitsLength(rest) == 0) return 0;
+    rest.remove_prefix(DigitsLength(rest));
 
     const bool marked = !rest.empty() && std::string_view(enclosed ? ")]" : ".):").find(rest[0]) !=
                                              std::string_view::npos;
@@ -192,7 +182,7 @@ class PlanReader::Cursor {
       const bool apart = next.size() < rest.size() || !IsDigit(CharacterAt(rest, 0).code);
       return apart && (line_start || !AtLineEnd(next)) ? length : 0;
     }
-    const size_t mark = next.starts_with("- ") ? 1 : grading::SeparatorLength(next);
+    const size_t mark = next.starts_with("- ") ? 1 : SeparatorLength(next);
     const bool apart = marked || mark > 0 || next.size() < rest.size();
     return line_start && apart && BeginsWithName(AfterBlanks(next.substr(mark))) ? length : 0;
   }
@@ -201,20 +191,20 @@ class PlanReader::Cursor {
   size_t FillerLength() const {
     const auto [code, bytes] = CharacterAt(rest_, 0);
     const char32_t next = CharacterAt(rest_, bytes).code;
-    if (grading::IsBlank(code) || grading::IsQuote(code)) return bytes;
-    if (const size_t separator = grading::SeparatorLength(rest_)) return separator;
-    if (code == '#' || rest_.starts_with("//")) return grading::LineLength(rest_);
+    if (IsBlank(code) || IsQuote(code)) return bytes;
+    if (const size_t separator = SeparatorLength(rest_)) return separator;
+    if (code == '#' || rest_.starts_with("//")) return LineLength(rest_);
     if (rest_.starts_with("==")) return std::min(rest_.find_first_not_of('='), rest_.size());
     if (code == '-' || code == '+' || code == '.') return IsDigit(next) ? 0 : bytes;
     const bool bullet = code == '*' || code == U'•' || code == U'–' || code == U'—';
-    return bullet || (in_list_ && grading::IsClosing(code)) ? bytes : 0;
+    return bullet || (in_list_ && IsClosing(code)) ? bytes : 0;
   }
 
   void SkipFiller(bool line_start) {
     bool may_be_numbered = true;
     while (!rest_.empty()) {
       size_t length = FillerLength();
-      if (grading::IsLineEnd(rest_[0])) {
+      if (IsLineEnd(rest_[0])) {
         length = 1;
         line_start = may_be_numbered = true;
         numbered_ = false;
@@ -251,15 +241,15 @@ class PlanReader::Cursor {
   void SkipRemark() {
     if (!rest_.starts_with("  ") && !rest_.starts_with('\t')) return;
     const std::string_view remark = AfterBlanks(rest_);
-    if (AtLineEnd(remark) || remark[0] == '#' || grading::SeparatorLength(remark) > 0 ||
+    if (AtLineEnd(remark) || remark[0] == '#' || SeparatorLength(remark) > 0 ||
         BeginsWithName(remark) ||
         BeginsWithName(AfterBlanks(remark.substr(NumberingLength(remark, false))))) {
       return;
     }
-    const size_t length = grading::LineLength(rest_);
+    const size_t length = LineLength(rest_);
     if (!std::exchange(remarked_, true)) {
       notes_.push_back(fmt::format("Remarks after a step were passed over, as on line {}: `{}`.",
-                                   line_, grading::Excerpt(AfterBlanks(rest_.substr(0, length)))));
+                                   line_, Excerpt(AfterBlanks(rest_.substr(0, length)))));
     }
     Advance(length);
   }
@@ -286,20 +276,20 @@ class PlanReader::Cursor {
       const std::string_view next = AfterBlanks(rest_.substr(match.length));
       if (!IsOneOf(FirstWord(next), {"to"})) {
         notes_.push_back(fmt::format("`{}` was taken for the start, not for a step.",
-                                     grading::Excerpt(rest_.substr(0, match.length))));
+                                     Excerpt(rest_.substr(0, match.length))));
         return match.length;
       }
     }
     if (numbered_ || FirstWord(rest_) == "1") return 0;
 
-    const std::string_view line = rest_.substr(0, grading::LineLength(rest_));
+    const std::string_view line = rest_.substr(0, LineLength(rest_));
     const std::string_view word = FirstWord(line);
     if (word.empty() || line.substr(word.size()).starts_with('(')) return 0;
     if (const size_t colon = line.find_first_of(":=([");
         colon < line.size() && (line[colon] == ':' || line[colon] == '=')) {
       std::string_view after = AfterBlanks(line.substr(colon + 1));
       if (after.empty() || after[0] == '[' || BeginsWithName(after) ||
-          NumberingLength(after, false) > 0 || grading::IsHeadingWord(word) ||
+          NumberingLength(after, false) > 0 || IsHeadingWord(word) ||
           !Match(after, offered).moves.empty()) {
         if (!after.empty() && BeginsWithName(line)) return 0;
         return colon + 1;
@@ -307,31 +297,29 @@ class PlanReader::Cursor {
     } else if (!LooksLikeTitle(line, offered)) {
       return 0;
     }
-    notes_.push_back(
-        fmt::format("Line {} was taken for a title: `{}`.", line_, grading::Excerpt(line)));
+    notes_.push_back(fmt::format("Line {} was taken for a title: `{}`.", line_, Excerpt(line)));
     return line.size();
   }
 
   // To pass over a first step that is only misspelt would hide the mistake.
   bool LooksLikeTitle(std::string_view line, std::span<const MoveReport> offered) {
     const std::string_view word = FirstWord(line);
-    const auto is_called = [lowered = grading::Lowered(line)](const std::string& name) {
+    const auto is_called = [lowered = Lowered(line)](const std::string& name) {
       return lowered.find(name + '(') != std::string::npos;
     };
     if (BeginsWithName(line) || std::ranges::any_of(lowered_names_, is_called)) return false;
     const std::string_view second = AfterBlanks(line.substr(word.size()));
-    if (grading::IsHeadingWord(word) || grading::IsHeadingWord(second)) return true;
-    if (second.empty() || grading::SeparatorLength(second) > 0) return false;
+    if (IsHeadingWord(word) || IsHeadingWord(second)) return true;
+    if (second.empty() || SeparatorLength(second) > 0) return false;
     if (second == FirstWord(second) && !IsDigit(second[0])) {
       // Two words, such as "Old Town", may well be a step of a plan that gives arguments alone.
-      const std::string_view next = rest_.substr(line.size(), grading::kLongestPiece);
-      const auto follows = [lowered = grading::Lowered(next)](const std::string& name) {
+      const std::string_view next = rest_.substr(line.size(), kLongestPiece);
+      const auto follows = [lowered = Lowered(next)](const std::string& name) {
         return lowered.find(name) != std::string::npos;
       };
       if (BeginsWithName(second) || std::ranges::none_of(lowered_names_, follows)) return false;
     }
-    return word.size() < 3 ||
-           grading::SimilarLabels(grading::Excerpt(word), offered, budget_).empty();
+    return word.size() < 3 || SimilarLabels(Excerpt(word), offered, budget_).empty();
   }
 
   std::pmr::string text_;
@@ -339,7 +327,7 @@ class PlanReader::Cursor {
   std::vector<std::string> names_;
   std::vector<std::string> lowered_names_;
   Budget& budget_;
-  std::optional<grading::PrintedSteps> printed_;
+  std::optional<PrintedSteps> printed_;
   std::vector<std::string> notes_;
   size_t steps_ = 0;
   int line_ = 1;
@@ -369,16 +357,15 @@ const std::vector<std::string>& PlanReader::notes() const { return cursor_->note
 WrittenStep ReadAction(std::string_view text, std::span<const MoveReport> offered, Budget& budget) {
   const auto trimmed = [](std::string_view rest) {
     for (auto next = CharacterAt(rest, 0);
-         grading::IsBlank(next.code) || grading::IsQuote(next.code) ||
-         grading::IsLineEnd(next.code);
+         IsBlank(next.code) || IsQuote(next.code) || IsLineEnd(next.code);
          next = CharacterAt(rest, 0)) {
       rest.remove_prefix(next.bytes);
     }
     return rest;
   };
-  LabelMatch match = grading::MatchLabel(trimmed(text), offered, {}, budget);
+  LabelMatch match = MatchLabel(trimmed(text), offered, {}, budget);
   if (!trimmed(trimmed(text).substr(match.length)).empty()) match = {};
-  return grading::Judge(AfterBlanks(text), match, offered, budget);
+  return Judge(AfterBlanks(text), match, offered, budget);
 }
 
-}  // namespace puzzled::search
+}  // namespace puzzled::grading

@@ -15,7 +15,7 @@
 #include "model/budget.h"
 #include "model/model.h"
 
-namespace puzzled::search {
+namespace puzzled::grading {
 
 struct WrittenStep {
   std::string text;              // As it was typed; shortened if it is very long.
@@ -52,4 +52,4 @@ class PlanReader {
 // Reads the whole of `text` as one action, as leniently as a step of a plan. `line` is left at 0.
 WrittenStep ReadAction(std::string_view text, std::span<const MoveReport> offered, Budget& budget);
 
-}  // namespace puzzled::search
+}  // namespace puzzled::grading

@@ -6,7 +6,7 @@
 #include "grading/reading/written_policy.h"
 #include "model/limits.h"
 
-namespace puzzled::search {
+namespace puzzled::grading {
 namespace {
 
 std::string JsonValueText(const nlohmann::json& value, size_t depth) {
@@ -155,4 +155,4 @@ WrittenPolicy ReadPolicyJson(std::string_view text, bool blind, Budget& budget) 
   return reader.Finish();
 }
 
-}  // namespace puzzled::search
+}  // namespace puzzled::grading

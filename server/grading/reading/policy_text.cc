@@ -7,7 +7,7 @@
 #include "grading/reading/written_policy.h"
 #include "model/limits.h"
 
-namespace puzzled::search {
+namespace puzzled::grading {
 namespace {
 
 constexpr size_t kPolicyTabStop = 8;
@@ -30,7 +30,7 @@ std::string_view WithoutRemark(std::string_view line) {
 class PolicyTextReader {
  public:
   explicit PolicyTextReader(std::span<const std::string> action_names) {
-    for (const std::string& name : action_names) action_names_.insert(grading::Lowered(name));
+    for (const std::string& name : action_names) action_names_.insert(Lowered(name));
   }
 
   void ReadLine(std::string_view text, int line) {
@@ -89,7 +89,7 @@ class PolicyTextReader {
   [[noreturn]] void Refuse(const std::string& why) const { RefusePlanLine(line_, why); }
 
   bool IsActionName(std::string_view word) const {
-    return word.size() <= kMaxNameLength && action_names_.contains(grading::Lowered(word));
+    return word.size() <= kMaxNameLength && action_names_.contains(Lowered(word));
   }
 
   void EndCase(size_t indent) {
@@ -122,11 +122,11 @@ class PolicyTextReader {
 
   // "L1:", perhaps with steps after it.
   bool ReadLabel(std::string_view text) {
-    const std::string_view name = grading::FirstWord(text);
+    const std::string_view name = FirstWord(text);
     if (name.empty() || !text.substr(name.size()).starts_with(':') || IsActionName(name)) {
       return false;
     }
-    if (!labels_.emplace(grading::Lowered(name), policy_.size()).second) {
+    if (!labels_.emplace(Lowered(name), policy_.size()).second) {
       Refuse("an earlier line is also labelled " + Quoted(name));
     }
     ReadSteps(text.substr(name.size() + 1));
@@ -136,8 +136,7 @@ class PolicyTextReader {
   // "at=0, dirty=[True, True] -> suck". Rows that stand together are one table, consulted again
   // after each of its actions.
   bool ReadTableRow(std::string_view text) {
-    if (IsActionName(grading::FirstWord(text)) && text.find('=') > text.find_first_of("(:-"))
-      return false;
+    if (IsActionName(FirstWord(text)) && text.find('=') > text.find_first_of("(:-")) return false;
     if (IsDigit(text[0]) && text.find("->") == text.npos) {
       return false;
     }
@@ -157,12 +156,12 @@ class PolicyTextReader {
 
   // Words before the plan that neither are an action nor look like a misspelt one.
   bool PassOverTitle(std::string_view text) {
-    if (policy_.size() > 0 || std::ranges::count(text, ' ') < 2 ||
-        grading::FirstWord(text).empty() || text.find('(') != std::string_view::npos) {
+    if (policy_.size() > 0 || std::ranges::count(text, ' ') < 2 || FirstWord(text).empty() ||
+        text.find('(') != std::string_view::npos) {
       return false;
     }
-    for (size_t i = 0; i < text.size(); i += grading::FirstWord(text.substr(i)).size() + 1) {
-      if (IsActionName(grading::FirstWord(text.substr(i)))) return false;
+    for (size_t i = 0; i < text.size(); i += FirstWord(text.substr(i)).size() + 1) {
+      if (IsActionName(FirstWord(text.substr(i)))) return false;
     }
     policy_.notes.push_back("Line " + std::to_string(line_) + " was taken for a title.");
     return true;
@@ -178,11 +177,11 @@ class PolicyTextReader {
       depth += BracketStep(masked[i]);
       if (depth != 0) continue;
       const std::string_view before = text.substr(begin, i - begin);
-      const size_t blanks = grading::BlanksLength(text.substr(i));
-      const size_t separator = grading::SeparatorLength(text.substr(i + blanks));
+      const size_t blanks = BlanksLength(text.substr(i));
+      const size_t separator = SeparatorLength(text.substr(i + blanks));
       if (blanks + separator == 0) continue;
       const std::string_view rest = TrimBlanks(text.substr(i + blanks + separator));
-      const std::string next = grading::Lowered(grading::FirstWord(rest));
+      const std::string next = Lowered(FirstWord(rest));
       if ((separator > 0 || before.ends_with(')') || IsActionName(before)) &&
           (IsActionName(next) || next == "done" || next == "goto")) {
         ReadStep(before);
@@ -195,12 +194,12 @@ class PolicyTextReader {
 
   void ReadStep(std::string_view text) {
     if (text.empty()) return;
-    const bool is_action = IsActionName(grading::FirstWord(text));
-    const std::string word = is_action ? "" : grading::Lowered(text);
+    const bool is_action = IsActionName(FirstWord(text));
+    const std::string word = is_action ? "" : Lowered(text);
     if (word == "done") {
       policy_.AddEnd(line_);
     } else if (!is_action && TakeWord(text, "goto")) {
-      jumps_.emplace_back(policy_.Add(line_), grading::Lowered(text));
+      jumps_.emplace_back(policy_.Add(line_), Lowered(text));
     } else if (word != "pass") {
       policy_.Add(line_, text);
     }
@@ -222,7 +221,7 @@ WrittenPolicy ReadPolicyText(std::string_view text, std::span<const std::string>
                              Budget& budget) {
   PolicyTextReader reader(action_names);
   for (int line = 1; !text.empty(); ++line) {
-    const size_t end = grading::LineLength(text);
+    const size_t end = LineLength(text);
     budget.Tick(1 + end);
     reader.ReadLine(text.substr(0, end), line);
     text.remove_prefix(std::min(end + (text.substr(end).starts_with("\r\n") ? 2 : 1), text.size()));
@@ -230,4 +229,4 @@ WrittenPolicy ReadPolicyText(std::string_view text, std::span<const std::string>
   return reader.Finish();
 }
 
-}  // namespace puzzled::search
+}  // namespace puzzled::grading

@@ -10,7 +10,7 @@
 #include "grading/reading/characters.h"
 #include "search/search.h"
 
-namespace puzzled::search::grading {
+namespace puzzled::grading {
 namespace {
 
 constexpr std::string_view kSeveralSolutions = "There are several solutions; the first was marked.";
@@ -32,7 +32,8 @@ class ActionCollector : public nlohmann::json::json_sax_t {
     if (depth_ > 1 || name != "solution") place_ += name + '/';
     is_step |= place_ == "action/";
     is_solution |= place_.empty() || HoldsActions();
-    if (place_ == "policy/nodes/") throw BadRequest("this is a policy, not a sequence of actions");
+    if (place_ == "policy/nodes/")
+      throw search::BadRequest("this is a policy, not a sequence of actions");
     return true;
   }
   bool string(string_t& text) override {
@@ -106,7 +107,7 @@ PrintedSteps ReadMessages(std::string_view text, std::vector<std::string>& notes
     ActionCollector message(steps, line, budget);
     if (text[at] != '{' ||
         !nlohmann::json::sax_parse(stream, &message, nlohmann::json::input_format_t::json, false)) {
-      throw BadRequest(
+      throw search::BadRequest(
           fmt::format("line {} of the plan does not begin a whole JSON message", line));
     }
     if (!message.is_solution) continue;
@@ -118,8 +119,10 @@ PrintedSteps ReadMessages(std::string_view text, std::vector<std::string>& notes
     found = true;
     more = message.more;
   }
-  if (!found) throw BadRequest("the plan is JSON, but none of its messages holds a solution");
-  if (more) throw BadRequest("the plan is cut short: its last piece says that there is more");
+  if (!found)
+    throw search::BadRequest("the plan is JSON, but none of its messages holds a solution");
+  if (more)
+    throw search::BadRequest("the plan is cut short: its last piece says that there is more");
   return steps;
 }
 
@@ -142,7 +145,7 @@ std::optional<PrintedSteps> ReadListing(std::string_view text, std::vector<std::
     }
     if (!steps) continue;
     if (line.starts_with(kShortened)) {
-      throw BadRequest(fmt::format(
+      throw search::BadRequest(fmt::format(
           "line {} of the plan says that steps were left out; solve with --full or --json",
           number));
     }
@@ -164,4 +167,4 @@ std::optional<PrintedSteps> ReadSolverOutput(std::string_view text, std::vector<
   return ReadListing(text, notes, budget);
 }
 
-}  // namespace puzzled::search::grading
+}  // namespace puzzled::grading

@@ -9,7 +9,7 @@
 
 #include "model/budget.h"
 
-namespace puzzled::search::grading {
+namespace puzzled::grading {
 
 struct PrintedStep {
   std::pmr::string text;  // A label. In a listing, its cost and its picture may follow.
@@ -22,4 +22,4 @@ using PrintedSteps = std::pmr::vector<PrintedStep>;
 std::optional<PrintedSteps> ReadSolverOutput(std::string_view text, std::vector<std::string>& notes,
                                              Budget& budget);
 
-}  // namespace puzzled::search::grading
+}  // namespace puzzled::grading

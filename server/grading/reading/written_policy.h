@@ -9,7 +9,7 @@
 
 #include "model/budget.h"
 
-namespace puzzled::search {
+namespace puzzled::grading {
 
 struct WrittenPolicy {
   struct Case {
@@ -48,4 +48,4 @@ WrittenPolicy ReadPolicyText(std::string_view text, std::span<const std::string>
 bool LooksLikeJson(std::string_view text);
 WrittenPolicy ReadPolicyJson(std::string_view text, bool blind, Budget& budget);
 
-}  // namespace puzzled::search
+}  // namespace puzzled::grading

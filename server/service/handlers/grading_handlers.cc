@@ -40,7 +40,7 @@ void Grade(Call& call, void (*work)(const Request&, Session&, Response&)) {
 }
 
 // Where the steps are too wordy, the earliest are left out.
-void WriteRun(const search::Trail& trail, const StateWriter& writer, v1::Run& out) {
+void WriteRun(const grading::Trail& trail, const StateWriter& writer, v1::Run& out) {
   out.set_start(writer.Text(trail.start));
   auto& steps = *out.mutable_steps();
   size_t bytes = 0;
@@ -56,7 +56,7 @@ void WriteRun(const search::Trail& trail, const StateWriter& writer, v1::Run& ou
   out.set_omitted(trail.omitted + trail.steps.size() - steps.size());
 }
 
-void WriteFailure(const search::PlanFailure& failure, const StateWriter& writer,
+void WriteFailure(const grading::PlanFailure& failure, const StateWriter& writer,
                   v1::PlanFailure& out) {
   out.set_fault(kFaults.ToWire(failure.fault));
   out.set_step(failure.step);
@@ -76,8 +76,8 @@ void VerifyPlan(const v1::VerifyRequest& request, Session& session, v1::VerifyRe
       DecodeText(request.plan().empty() ? request.plan_file() : request.plan());
   session.Pose(ReadStart(request.start(), request.start_state()), request.goal());
   session.Start(request.engine(), View::kWorld);
-  const search::Verdict verdict = search::Verify(session.model(), plan, session.budget(),
-                                                 {.check_optimal = !request.skip_cheapest()});
+  const grading::Verdict verdict = grading::Verify(session.model(), plan, session.budget(),
+                                                   {.check_optimal = !request.skip_cheapest()});
   session.Conclude(verdict.outcome, verdict.message, std::nullopt, out);
   out.set_valid(verdict.valid);
   out.set_cost(verdict.cost);
@@ -94,12 +94,12 @@ void VerifyPlan(const v1::VerifyRequest& request, Session& session, v1::VerifyRe
   }
 }
 
-void WriteFinding(const search::Finding& finding, const StateWriter& writer, bool pictures,
+void WriteFinding(const grading::Finding& finding, const StateWriter& writer, bool pictures,
                   v1::Finding& out) {
   out.set_verdict(kAnswers.ToWire(finding.answer));
   out.set_violations(finding.violations);
   if (!finding.counterexample) return;
-  const search::Counterexample& example = *finding.counterexample;
+  const grading::Counterexample& example = *finding.counterexample;
   out.set_message(Clip(example.message));
   v1::Counterexample& written = *out.mutable_counterexample();
   writer.WritePosition(example.state, pictures, *written.mutable_position());
@@ -114,12 +114,12 @@ void WriteFinding(const search::Finding& finding, const StateWriter& writer, boo
   if (example.next_estimate) written.set_next_estimate(*example.next_estimate);
 }
 
-void WriteActionFindings(const search::AuditReport& report, v1::AuditResponse& out) {
+void WriteActionFindings(const grading::AuditReport& report, v1::AuditResponse& out) {
   WriteStrings(report.never_legal, *out.mutable_never_legal());
   for (const std::vector<std::string>& group : report.same_effect) {
     WriteStrings(group, *out.add_same_effect()->mutable_actions());
   }
-  for (const search::LineCount& line : report.lines) {
+  for (const grading::LineCount& line : report.lines) {
     v1::LineCount& written = *out.add_ruled_out();
     written.set_line(line.line);
     written.set_why(Clip(line.why));
@@ -131,8 +131,8 @@ void WriteActionFindings(const search::AuditReport& report, v1::AuditResponse& o
 void AuditPuzzle(const v1::AuditRequest& request, Session& session, v1::AuditResponse& out) {
   session.Pose(ReadStart(request.start(), request.start_state()), request.goal());
   session.Start(request.engine(), View::kSolver);
-  const search::AuditReport report =
-      search::Audit(session.model(), session.budget(), request.heuristic());
+  const grading::AuditReport report =
+      grading::Audit(session.model(), session.budget(), request.heuristic());
   session.Conclude(report.outcome, report.message, report.error, out);
   out.set_passed(kAnswers.ToWire(report.passed));
   out.set_complete(report.complete);
@@ -147,7 +147,7 @@ void AuditPuzzle(const v1::AuditRequest& request, Session& session, v1::AuditRes
   if (report.game) session.WriteGame(*report.game, *out.mutable_game());
   const StateWriter writer = session.AfterwordWriter();
   WriteFinding(report.reversible, writer, request.pictures(), *out.mutable_reversible());
-  for (const search::HeuristicAudit& heuristic : report.heuristics) {
+  for (const grading::HeuristicAudit& heuristic : report.heuristics) {
     v1::HeuristicAudit& written = *out.add_heuristics();
     written.set_name(heuristic.name);
     WriteFinding(heuristic.admissible, writer, request.pictures(), *written.mutable_admissible());
@@ -176,7 +176,7 @@ double Play(const v1::PlayedMove& played, int number, Session& session, State& s
   };
   if (session.model().TestOne(state) != Status::kOpen) throw refuse("play has already ended");
   std::vector<MoveReport> offered = session.model().Explain(state);
-  const search::WrittenStep step = search::ReadAction(played.action(), offered, session.budget());
+  const grading::WrittenStep step = grading::ReadAction(played.action(), offered, session.budget());
   if (!step.move) {
     if (step.suggestions.empty()) throw refuse(step.why);
     throw refuse(
@@ -208,10 +208,10 @@ State Replay(const v1::ListMovesRequest& request, Session& session, v1::ListMove
   return state;
 }
 
-void WriteRating(const search::Rating& rating, v1::Rating& out) {
+void WriteRating(const grading::Rating& rating, v1::Rating& out) {
   out.set_value(kGameValues.ToWire(rating.value));
-  if (rating.solvable == search::Answer::kYes) out.set_value(v1::GAME_VALUE_WIN);
-  if (rating.solvable == search::Answer::kNo) out.set_value(v1::GAME_VALUE_LOSS);
+  if (rating.solvable == grading::Answer::kYes) out.set_value(v1::GAME_VALUE_WIN);
+  if (rating.solvable == grading::Answer::kNo) out.set_value(v1::GAME_VALUE_LOSS);
   if (rating.moves) out.set_moves(*rating.moves);
   if (rating.remaining_cost) out.set_remaining_cost(*rating.remaining_cost);
   if (rating.total_cost) out.set_total_cost(*rating.total_cost);
@@ -219,7 +219,7 @@ void WriteRating(const search::Rating& rating, v1::Rating& out) {
 }
 
 // Adds what it writes to `bytes`, and gives up once that is more than a list may have.
-bool WriteMove(const search::ListedMove& move, bool pictures, Session& session, size_t& bytes,
+bool WriteMove(const grading::ListedMove& move, bool pictures, Session& session, size_t& bytes,
                v1::Move& out) {
   out.set_action(Clip(move.label));
   out.set_legal(!move.illegal);
@@ -231,7 +231,7 @@ bool WriteMove(const search::ListedMove& move, bool pictures, Session& session, 
   }
   if (move.rating) WriteRating(*move.rating, *out.mutable_rating());
   bytes += out.ByteSizeLong();
-  for (const search::ListedOutcome& outcome : move.outcomes) {
+  for (const grading::ListedOutcome& outcome : move.outcomes) {
     v1::Successor& written = *out.add_successors();
     session.AfterwordWriter().WritePosition(outcome.pick.state, pictures,
                                             *written.mutable_position());
@@ -252,8 +252,8 @@ void ListOfferedMoves(const v1::ListMovesRequest& request, Session& session,
   PoseForPlay(request, session);
   session.Start(request.engine(), View::kSolver);
   const State state = Replay(request, session, out);
-  const search::MoveList list =
-      search::ListMoves(session.model(), state, request.rate(), session.budget());
+  const grading::MoveList list =
+      grading::ListMoves(session.model(), state, request.rate(), session.budget());
   const bool finished = list.outcome == search::Outcome::kSolved;
   session.Conclude(list.outcome, finished ? "" : "a limit left some ratings unknown", std::nullopt,
                    out);
@@ -262,7 +262,7 @@ void ListOfferedMoves(const v1::ListMovesRequest& request, Session& session,
   session.AfterwordWriter().WritePosition(state, request.pictures(), *out.mutable_position());
   if (list.rating) WriteRating(*list.rating, *out.mutable_rating());
   size_t bytes = 0;
-  for (const search::ListedMove& move : list.moves) {
+  for (const grading::ListedMove& move : list.moves) {
     v1::Move written;
     out.set_moves_truncated(!WriteMove(move, request.pictures(), session, bytes, written));
     if (out.moves_truncated()) break;

@@ -147,20 +147,20 @@ inline constexpr auto kTraceLevels = Pairing<search::TraceLevel, v1::TraceLevel>
     {search::TraceLevel::kFull, v1::TRACE_LEVEL_FULL},
 });
 
-inline constexpr auto kAnswers = Pairing<search::Answer, v1::Verdict>({
-    {search::Answer::kNotApplicable, v1::VERDICT_UNSPECIFIED},
-    {search::Answer::kYes, v1::VERDICT_YES},
-    {search::Answer::kNo, v1::VERDICT_NO},
-    {search::Answer::kUnknown, v1::VERDICT_UNKNOWN},
+inline constexpr auto kAnswers = Pairing<grading::Answer, v1::Verdict>({
+    {grading::Answer::kNotApplicable, v1::VERDICT_UNSPECIFIED},
+    {grading::Answer::kYes, v1::VERDICT_YES},
+    {grading::Answer::kNo, v1::VERDICT_NO},
+    {grading::Answer::kUnknown, v1::VERDICT_UNKNOWN},
 });
 
-inline constexpr auto kFaults = Pairing<search::Fault, v1::PlanFault>({
-    {search::Fault::kUnknownAction, v1::PLAN_FAULT_UNKNOWN_ACTION},
-    {search::Fault::kIllegal, v1::PLAN_FAULT_ILLEGAL},
-    {search::Fault::kLoses, v1::PLAN_FAULT_LOSES},
-    {search::Fault::kGoesOn, v1::PLAN_FAULT_GOES_ON},
-    {search::Fault::kStopsShort, v1::PLAN_FAULT_STOPS_SHORT},
-    {search::Fault::kNeverEnds, v1::PLAN_FAULT_NEVER_ENDS},
+inline constexpr auto kFaults = Pairing<grading::Fault, v1::PlanFault>({
+    {grading::Fault::kUnknownAction, v1::PLAN_FAULT_UNKNOWN_ACTION},
+    {grading::Fault::kIllegal, v1::PLAN_FAULT_ILLEGAL},
+    {grading::Fault::kLoses, v1::PLAN_FAULT_LOSES},
+    {grading::Fault::kGoesOn, v1::PLAN_FAULT_GOES_ON},
+    {grading::Fault::kStopsShort, v1::PLAN_FAULT_STOPS_SHORT},
+    {grading::Fault::kNeverEnds, v1::PLAN_FAULT_NEVER_ENDS},
 });
 
 }  // namespace puzzled::service

@@ -14,6 +14,12 @@
 namespace puzzled::search {
 namespace {
 
+using grading::Answer;
+using grading::Fault;
+using grading::Trail;
+using grading::Verdict;
+using grading::Verify;
+
 std::string ProjectFile(const std::string& path) {
   std::stringstream text;
   text << std::ifstream(PUZZLED_SOURCE_DIR "/" + path).rdbuf();
