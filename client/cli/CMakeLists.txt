@@ -1,7 +1,6 @@
 find_package(CLI11 CONFIG REQUIRED)
-find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 
-puzzled_library(cli puzzled_base puzzled_proto Threads::Threads ${UTF8PROC_LIBRARY})
+puzzled_library(cli puzzled_base puzzled_proto Threads::Threads)
 target_link_libraries(puzzled_cli PRIVATE CLI11::CLI11)
 
 file(READ commands/template.puzzle PUZZLE_TEMPLATE)

@@ -51,7 +51,7 @@ std::string ReadFile(const std::string& path) {
 std::string ReadText(const std::string& path) {
   std::string bytes = ReadFile(path);
   const bool wide = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
-  if (!wide && IsUtf8(bytes)) return bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+  if (!wide && IsValidUtf8(bytes)) return bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0);
   std::string text(3 * bytes.size(), '\0');
   char* in = bytes.data();
   char* out = text.data();

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cassert>
 #include <cstring>
 
 namespace puzzled {
@@ -34,6 +35,7 @@ std::string Repeated(std::string_view text, size_t times) {
 }
 
 std::vector<std::string_view> Split(std::string_view text, std::string_view separator) {
+  assert(!separator.empty());
   std::vector<std::string_view> parts;
   for (size_t end = 0; (end = FindPart(text, separator)) != std::string_view::npos;) {
     parts.push_back(text.substr(0, end));
@@ -43,10 +45,19 @@ std::vector<std::string_view> Split(std::string_view text, std::string_view sepa
   return parts;
 }
 
-std::string Joined(std::span<const std::string> parts, std::string_view separator) {
-  std::string out;
-  for (size_t i = 0; i < parts.size(); ++i) out.append(i == 0 ? "" : separator).append(parts[i]);
-  return out;
+std::vector<std::string> SplitLines(std::string_view text) {
+  std::vector<std::string> lines;
+  while (!text.empty()) {
+    const size_t end = std::min(text.find_first_of("\r\n"), text.size());
+    lines.emplace_back(text.substr(0, end));
+    text.remove_prefix(end);
+    text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<size_t>(1, text.size()));
+  }
+  return lines;
+}
+
+std::string Replaced(std::string_view text, std::string_view old, std::string_view replacement) {
+  return Joined(Split(text, old), replacement);
 }
 
 size_t FindPart(std::string_view text, std::string_view part, size_t from) {
@@ -62,8 +73,17 @@ std::string_view TakeLine(std::string_view& text) {
   return line;
 }
 
-std::string Counted(size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+std::string WithCommas(std::string_view digits) {
+  std::string grouped;
+  for (size_t i = 0; i < digits.size(); ++i) {
+    if (i > 0 && (digits.size() - i) % 3 == 0) grouped += ',';
+    grouped += digits[i];
+  }
+  return grouped;
+}
+
+std::string Counted(uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", WithCommas(std::to_string(count)), noun, count == 1 ? "" : "s");
 }
 
 }  // namespace puzzled

@@ -1,19 +1,17 @@
 #include "catalog/names.h"
 
 #include <fmt/core.h>
-#include <utf8proc.h>
 
+#include "base/text.h"
 #include "catalog/catalog.h"
 
 namespace puzzled::catalog {
 namespace {
 
-constexpr std::string_view kPunctuation = " -_.,+@'()";
+constexpr std::u32string_view kPunctuation = U" -_.,+@'()";
 
-bool IsNameCharacter(utf8proc_int32_t code) {
-  const utf8proc_category_t category = utf8proc_category(code);
-  return (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO) ||
-         (code < 0x80 && kPunctuation.find(static_cast<char>(code)) != std::string_view::npos);
+bool IsNameCharacter(char32_t code) {
+  return IsLetterOrDigit(code) || IsNumeric(code) || kPunctuation.find(code) != kPunctuation.npos;
 }
 
 std::string FaultOfPart(std::string_view part) {
@@ -23,17 +21,13 @@ std::string FaultOfPart(std::string_view part) {
   }
   if (part.front() == '.') return "it may not begin with '.', nor have one after a '/'";
   if (part.front() == ' ' || part.back() == ' ') return "it begins or ends with a space";
-  while (!part.empty()) {
-    utf8proc_int32_t code = 0;
-    const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(part.data()),
-                                         static_cast<utf8proc_ssize_t>(part.size()), &code);
-    if (length <= 0) return "it is not UTF-8";
-    if (!IsNameCharacter(code)) {
-      const std::string shown = code > ' ' && code < 0x7f ? fmt::format("'{}'", part.front())
-                                                          : fmt::format("U+{:04X}", code);
-      return fmt::format("it holds {}; use letters, digits, '-' and '_'", shown);
-    }
-    part.remove_prefix(length);
+  if (!IsValidUtf8(part)) return "it is not UTF-8";
+  for (size_t at = 0; at < part.size();) {
+    const char32_t code = NextCodePoint(part, at);
+    if (IsNameCharacter(code)) continue;
+    const std::string shown = code > ' ' && code < 0x7f ? fmt::format("'{}'", part[at - 1])
+                                                        : fmt::format("U+{:04X}", uint32_t{code});
+    return fmt::format("it holds {}; use letters, digits, '-' and '_'", shown);
   }
   return {};
 }

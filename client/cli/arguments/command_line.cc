@@ -54,7 +54,7 @@ void Apply(const Option& option, const std::string& value) {
   try {
     if (!bare && option.value.empty() && choices.empty()) throw BadInput("it takes no value");
     if (!bare && !choices.empty() && std::count(choices.begin(), choices.end(), value) == 0) {
-      throw BadInput("'" + value + "' is not one of " + Join(choices, ", ") +
+      throw BadInput("'" + value + "' is not one of " + Joined(choices, ", ") +
                      DidYouMean(value, choices));
     }
     option.set(bare ? "" : value);
@@ -69,7 +69,7 @@ void AddOption(CLI::App& app, const Option& option) {
     return true;
   };
   std::string help = option.help;
-  if (!option.choices.empty()) help += ": " + Join(option.choices, ", ");
+  if (!option.choices.empty()) help += ": " + Joined(option.choices, ", ");
   CLI::Option* added = app.add_option(option.name, apply, help);
   if (option.positional()) {
     added->required();

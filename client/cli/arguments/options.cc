@@ -35,7 +35,7 @@ double ReadAmount(const std::string& text, const Units& units, std::string_view 
   constexpr double kGreatest = 1e18;
   char* stop = nullptr;
   const double amount = std::strtod(text.c_str(), &stop);
-  const auto unit = units.find(Lowercase(Trim(stop)));
+  const auto unit = units.find(Lower(Trim(stop)));
   if (stop == text.c_str() || unit == units.end() || std::isnan(amount) || amount < 0) {
     throw BadInput(fmt::format("'{}' is not {}", text, expected));
   }
@@ -63,7 +63,7 @@ uint64_t ReadSize(const std::string& text) {
 }
 
 std::string RequireUtf8(const std::string& text) {
-  if (!IsUtf8(text)) throw BadInput(fmt::format("'{}' is not UTF-8 text", text));
+  if (!IsValidUtf8(text)) throw BadInput(fmt::format("'{}' is not UTF-8 text", text));
   return text;
 }
 
@@ -267,7 +267,7 @@ Options LimitOptions(Arguments& arguments) {
 
 Options ServerOptions(Arguments& arguments) {
   ServerAddress& server = arguments.server;
-  const std::string tls = Lowercase(Environment("PUZZLED_TLS"));
+  const std::string tls = Lower(Environment("PUZZLED_TLS"));
   server = {Environment("PUZZLED_SERVER"), Environment("PUZZLED_TOKEN"),
             tls == "1" || tls == "true", Environment("PUZZLED_TLS_CA")};
   return InGroup(

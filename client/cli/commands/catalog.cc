@@ -59,7 +59,7 @@ Server ServerThatStores(const Arguments& arguments) {
 }
 
 const std::string& CatalogName(const Arguments& arguments) {
-  if (!IsUtf8(arguments.name + arguments.etag)) throw BadInput("the name is not UTF-8 text");
+  if (!IsValidUtf8(arguments.name + arguments.etag)) throw BadInput("the name is not UTF-8 text");
   return arguments.name;
 }
 
@@ -156,7 +156,7 @@ ExitCode Strategies(const Arguments& arguments) {
     Lines options;
     for (const std::string& field : strategy.options())
       options.push_back("--" + Replaced(Printable(field), "_", "-"));
-    if (!options.empty()) Print("    Options:     " + Join(options, ", "));
+    if (!options.empty()) Print("    Options:     " + Joined(options, ", "));
   }
   return ExitCode::kGood;
 }

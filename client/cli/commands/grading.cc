@@ -110,7 +110,7 @@ void AddMove(const v1::Move& move, const StateWriter& states, bool game, bool ra
                    StatusText(next.position())};
     std::erase(parts, "");
     rows.push_back(std::exchange(row, Lines(row.size())));
-    rows.back().push_back(Join(parts, "  "));
+    rows.back().push_back(Joined(parts, "  "));
   }
 }
 

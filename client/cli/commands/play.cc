@@ -31,7 +31,7 @@ std::string Words(std::string_view text) {
     if (!separator) words += letter;
     if (separator && !words.empty() && words.back() != ' ') words += ' ';
   }
-  return Lowercase(Trim(words));
+  return Lower(Trim(words));
 }
 
 class Referee {
@@ -124,7 +124,7 @@ class Referee {
       }
       Print(
           (position.has_turn() ? fmt::format("Player {} may play: ", position.turn()) : "Moves: ") +
-          Printable(Join(legal, ", ")));
+          Printable(Joined(legal, ", ")));
     }
   }
 
@@ -230,7 +230,7 @@ class Referee {
   bool Obey(const std::string& line) {
     const bool action = std::any_of(here_.moves().begin(), here_.moves().end(),
                                     [&](const v1::Move& move) { return move.action() == line; });
-    const std::string command = action ? "" : Lowercase(line.substr(0, line.find(' ')));
+    const std::string command = action ? "" : Lower(line.substr(0, line.find(' ')));
     const std::string rest(Trim(std::string_view(line).substr(command.size())));
     if (command == "quit" || command == "exit") return false;
     if (command == "help" || command == "?") {

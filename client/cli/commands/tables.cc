@@ -40,7 +40,7 @@ class RecordWriter {
       }
       cells.push_back(json_ ? fmt::format("\"{}\":{}", column, cell) : cell);
     }
-    Write(json_ ? "{" + Join(cells, ",") + "}\n" : CsvRow(cells));
+    Write(json_ ? "{" + Joined(cells, ",") + "}\n" : CsvRow(cells));
     Flush();
   }
 
@@ -104,7 +104,7 @@ void RunSearch(Server& server, v1::SolveRequest request, bool whole, Attempt& at
   if (!first_path) record["steps"] = std::to_string(steps);
   if (steps > plan.size())
     plan.push_back(fmt::format("... {} left out", Counted(steps - plan.size(), "step")));
-  record["plan"] = Join(plan, ", ");
+  record["plan"] = Joined(plan, ", ");
   if (result.has_game()) {
     record["value"] = Word(result.game().value());
   } else if (result.has_cost()) {
@@ -150,7 +150,7 @@ std::string NamedByHeader(const std::string& start, const Lines& header) {
   Lines cells = CsvCells(start);
   if (cells.size() != header.size() || start.find('=') != std::string::npos) return start;
   for (size_t i = 0; i < cells.size(); ++i) cells[i] = header[i] + "=" + cells[i];
-  return Join(cells, ", ");
+  return Joined(cells, ", ");
 }
 
 ExitCode SolveStarts(Server& server, const Arguments& arguments) {
@@ -196,7 +196,7 @@ ExitCode ForEachFile(const Lines& files, const Lines& columns, bool json,
 }
 
 Lines SplitAtCommas(const Lines& lists) {
-  Lines names = SplitLines(Replaced(Replaced(Join(lists, ","), " ", ""), ",", "\n"));
+  Lines names = SplitLines(Replaced(Replaced(Joined(lists, ","), " ", ""), ",", "\n"));
   std::erase(names, "");
   return names;
 }
@@ -205,7 +205,7 @@ void RequireAmong(const Lines& names, const Lines& known, std::string_view kind)
   for (const std::string& name : names) {
     if (std::count(known.begin(), known.end(), name) > 0) continue;
     throw BadInput(fmt::format("'{}' is not a {} for this puzzle{}\nIt has: {}", name, kind,
-                               DidYouMean(name, known), Join(known, ", ")));
+                               DidYouMean(name, known), Joined(known, ", ")));
   }
 }
 
@@ -280,7 +280,7 @@ ExitCode SolveBatch(const Arguments& arguments) {
   if (!arguments.starts_file.empty()) return SolveStarts(server, arguments);
   Lines files = FilesUnder(arguments.puzzle);
   std::erase_if(files, [](const std::string& path) {
-    return Lowercase(path).find(".puzzle") == std::string::npos;
+    return Lower(path).find(".puzzle") == std::string::npos;
   });
   if (files.empty()) throw BadInput(arguments.puzzle + " holds no .puzzle files");
   v1::SolveRequest request = arguments.request;

@@ -260,7 +260,7 @@ BadInput FaultsOf(const google::protobuf::RepeatedPtrField<v1::Diagnostic>& diag
                                  ? diagnostic.rendered()
                                  : diagnostic.message() + "\n" + diagnostic.hint()));
   }
-  return BadInput(Join(faults, "\n\n"));
+  return BadInput(Joined(faults, "\n\n"));
 }
 
 }  // namespace puzzled::cli

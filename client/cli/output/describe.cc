@@ -49,8 +49,8 @@ std::string ValueText(const protobuf::Value& value, bool brief) {
     items.push_back(ValueText(item, brief));
     narrow = narrow && items.back().size() == 1;
   }
-  if (!brief) return "[" + Join(items, ", ") + "]";
-  return narrow ? Join(items, "") : "[" + Join(items, " ") + "]";
+  if (!brief) return "[" + Joined(items, ", ") + "]";
+  return narrow ? Joined(items, "") : "[" + Joined(items, " ") + "]";
 }
 
 size_t WidestLine(const Lines& lines) {
@@ -71,7 +71,7 @@ void DrawGrid(const Rows& grid, Lines& lines) {
         cell = number ? PadLeft(cell, room) : PadRight(cell, room);
       }
     }
-    lines.push_back(Join(row, " "));
+    lines.push_back(Joined(row, " "));
   }
 }
 
@@ -101,14 +101,14 @@ std::string Json(const protobuf::Message& message) {
 
 std::string JsonString(const std::string& text) {
   protobuf::Value value;
-  value.set_string_value(IsUtf8(text) ? text : Printable(text));
+  value.set_string_value(IsValidUtf8(text) ? text : Printable(text));
   return Json(value);
 }
 
 std::string EnumWord(const protobuf::EnumValueDescriptor* value) {
   if (value == nullptr) return "unknown";
   const size_t prefix = value->type()->value(0)->name().size() - std::strlen("UNSPECIFIED");
-  return Replaced(Lowercase(std::string(value->name()).substr(prefix)), "_", "-");
+  return Replaced(Lower(std::string(value->name()).substr(prefix)), "_", "-");
 }
 
 StateWriter::StateWriter(const protobuf::RepeatedPtrField<v1::Variable>& variables) {
@@ -132,13 +132,13 @@ std::string StateWriter::Named(const protobuf::Struct& state) const {
   Lines parts = Order(state);
   for (std::string& part : parts)
     part = Printable(part) + "=" + ValueText(state.fields().at(part), false);
-  return Join(parts, ", ");
+  return Joined(parts, ", ");
 }
 
 std::string StateWriter::Brief(const protobuf::Struct& state) const {
   Lines parts = Order(state);
   for (std::string& part : parts) part = ValueText(state.fields().at(part), true);
-  return parts.size() == 1 ? parts[0] : "(" + Join(parts, " ") + ")";
+  return parts.size() == 1 ? parts[0] : "(" + Joined(parts, " ") + ")";
 }
 
 std::string StateWriter::Possible(const v1::PossibleStates& possible) const {
@@ -225,7 +225,7 @@ std::string Assumptions(const v1::Result& result) {
   if (!result.assumes().empty())
     conditions.push_back(Printable(result.assumes()) + " is admissible");
   if (result.assumes_reversible()) conditions.emplace_back("'reversible' holds");
-  return conditions.empty() ? "" : " if " + Join(conditions, " and ");
+  return conditions.empty() ? "" : " if " + Joined(conditions, " and ");
 }
 
 std::string GameText(const v1::GameResult& game) {
@@ -243,7 +243,7 @@ std::string GameText(const v1::GameResult& game) {
 }
 
 std::string Listed(const google::protobuf::RepeatedPtrField<std::string>& names) {
-  return Printable(Join({names.begin(), names.end()}, ", "));
+  return Printable(Joined({names.begin(), names.end()}, ", "));
 }
 
 std::string Counts(const v1::Stats& stats) {

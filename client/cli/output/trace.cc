@@ -63,7 +63,7 @@ class Frontier {
       }
       names.push_back(name);
     }
-    return names.empty() ? "(empty)" : Join(names, ", ");
+    return names.empty() ? "(empty)" : Joined(names, ", ");
   }
 
  private:
@@ -117,7 +117,7 @@ std::string NodeFigures(const v1::Node& node, const v1::Started& started) {
   add("value", node.has_value(), node.value());
   add("alpha", node.has_alpha(), node.alpha());
   add("beta", node.has_beta(), node.beta());
-  return Join(figures, " ");
+  return Joined(figures, " ");
 }
 
 TracePrinter::TracePrinter(const v1::Started& started, bool full)
@@ -155,7 +155,7 @@ void TracePrinter::PrintNode(const v1::Node& node) {
     parts.push_back(fmt::format("frontier={}", node.frontier()));
   if (!node.why().empty()) parts.push_back("(" + Printable(node.why()) + ")");
   std::erase(parts, "");
-  const std::string line = Join(parts, "  ");
+  const std::string line = Joined(parts, "  ");
   Print(expanded ? line : Styled(Style::kDim, line));
 }
 

@@ -23,7 +23,7 @@ std::string DotLabel(Lines lines) {
     if (line.size() > kMaxLabelBytes) line = Printable(line.substr(0, kMaxLabelBytes)) + "...";
     line = Replaced(Replaced(Replaced(line, "\\", "\\\\"), "\"", "\\\""), "&", "&amp;");
   }
-  return "label=\"" + Join(lines, "\\n") + '"';
+  return "label=\"" + Joined(lines, "\\n") + '"';
 }
 
 // All that the events say about one node.

@@ -1,10 +1,10 @@
 #include "language/diagnostics/diagnostic.h"
 
 #include <fmt/core.h>
-#include <utf8proc.h>
 
 #include <algorithm>
 
+#include "base/display.h"
 #include "base/text.h"
 #include "language/values/meter.h"
 
@@ -32,7 +32,7 @@ std::string Printable(std::string_view text) {
   std::string out;
   for (size_t at = 0; at < text.size();) {
     const char32_t code = NextCodePoint(text, at);
-    const bool control = (code < ' ' && code != '\t') || (code >= 0x7f && code < 0xa0);
+    const bool control = IsControl(code) && code != '\t';
     AppendCodePoint(out, control ? U'\ufffd' : code);
   }
   return out;
@@ -48,7 +48,7 @@ std::string Diagnostic::Render() const {
   int place = 1;
   for (size_t at = 0; at < source_line.size(); ++place) {
     const char32_t code = NextCodePoint(source_line, at);
-    const int width = code == '\t' ? 4 : utf8proc_charwidth(static_cast<utf8proc_int32_t>(code));
+    const int width = code == '\t' ? 4 : CodePointWidth(code);
     if (code == '\t') {
       shown.append(width, ' ');
     } else {

@@ -1,7 +1,6 @@
 #include "language/syntax/lexer.h"
 
 #include <fmt/core.h>
-#include <utf8proc.h>
 
 #include <algorithm>
 
@@ -46,9 +45,7 @@ bool InName(char32_t code, bool first) {
     const auto c = static_cast<char>(code);
     return c == '_' || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || (!first && IsDigit(c));
   }
-  const utf8proc_category_t category = utf8proc_category(static_cast<utf8proc_int32_t>(code));
-  return category >= UTF8PROC_CATEGORY_LU &&
-         category <= (first ? UTF8PROC_CATEGORY_LO : UTF8PROC_CATEGORY_NL);
+  return first ? IsAlphabetic(code) : IsLetterOrDigit(code) || IsLetterNumber(code);
 }
 
 class Lexer {
