@@ -1,6 +1,7 @@
 // Growing storage that draws on a search's budget and goes back to the system when it is freed.
 #pragma once
 
+#include <cassert>
 #include <cstddef>
 #include <cstring>
 #include <span>
@@ -63,10 +64,10 @@ class Array {
   T* end() { return data() + size_; }
   const T* begin() const { return data(); }
   const T* end() const { return data() + size_; }
-  T& operator[](size_t i) { return data()[i]; }
-  const T& operator[](size_t i) const { return data()[i]; }
-  T& back() { return data()[size_ - 1]; }
-  const T& back() const { return data()[size_ - 1]; }
+  T& operator[](size_t i) { return data()[Checked(i)]; }
+  const T& operator[](size_t i) const { return data()[Checked(i)]; }
+  T& back() { return (*this)[size_ - 1]; }
+  const T& back() const { return (*this)[size_ - 1]; }
 
   void reserve(size_t size) {
     if (size * sizeof(T) > block_.size()) [[unlikely]]
@@ -81,7 +82,7 @@ class Array {
     reserve(size_ + items.size());
     for (const T& item : items) data()[size_++] = item;
   }
-  void pop_back() { --size_; }
+  void pop_back() { size_ = Checked(size_ - 1); }
   void clear() { size_ = 0; }
   void resize(size_t size) {
     // What the block gains is zero already, and stays untouched until it is used.
@@ -93,6 +94,12 @@ class Array {
   }
 
  private:
+  // A sanitizer sees nothing wrong in reading past the size, within the block.
+  size_t Checked(size_t i) const {
+    assert(i < size_);
+    return i;
+  }
+
   Block block_;
   size_t size_ = 0;
 };

@@ -3,46 +3,28 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 #include <vector>
 
 #include "base/spelling.h"
+#include "base/text.h"
 #include "search/search.h"
 
 namespace puzzled::search {
 namespace {
 
-using NameList = std::vector<std::string_view>;
+using NameList = std::vector<std::string>;
 
 constexpr std::string_view kNoHeuristicName = "none";
-
-// Letters and digits in lower case, so that "A*", "a-star" and "astar" are alike.
-std::string Folded(std::string_view name) {
-  std::string folded;
-  for (const unsigned char letter : name) {
-    if (letter == '*') folded += "star";
-    if (std::isalnum(letter) != 0 || letter >= 0x80)
-      folded += static_cast<char>(std::tolower(letter));
-  }
-  return folded;
-}
 
 BadRequest UnknownName(std::string_view kind, std::string_view name, const NameList& names) {
   constexpr size_t kLongestShown = 64;
   if (name.size() > kLongestShown) name = "...";
-  const std::string typed = Folded(name);
-  std::string hint = ".";
-  size_t fewest = typed.size() / 3 + 1;
-  for (const std::string_view candidate : names) {
-    const std::string known = Folded(candidate.substr(0, kLongestShown));
-    const size_t typos =
-        typed.size() > 2 && known.starts_with(typed) ? 1 : CountTypos(typed, known);
-    if (typos >= fewest) continue;
-    fewest = typos;
-    hint = fmt::format("; did you mean '{}'?", candidate);
-  }
-  return BadRequest(fmt::format("there is no {} '{}'{} The choices are: {}", kind, name, hint,
+  // "A*" is meant as "astar".
+  const std::optional<std::string> meant =
+      Closest(fmt::to_string(fmt::join(Split(name, "*"), "star")), names);
+  return BadRequest(fmt::format("there is no {} '{}'{} The choices are: {}", kind, name,
+                                meant ? fmt::format("; did you mean '{}'?", *meant) : ".",
                                 fmt::join(names, ", ")));
 }
 
@@ -50,7 +32,7 @@ template <typename Predicate>
 NameList StrategiesWhere(Predicate holds) {
   NameList names;
   for (const Strategy& strategy : Strategies()) {
-    if (holds(strategy)) names.push_back(strategy.name);
+    if (holds(strategy)) names.emplace_back(strategy.name);
   }
   return names;
 }
@@ -62,13 +44,14 @@ const Strategy& StrategyNamed(std::string_view name) {
   throw UnknownName("strategy", name, StrategiesWhere([](const Strategy&) { return true; }));
 }
 
-int ChooseHeuristic(const Traits& traits, const std::string& name) {
-  if (name.empty()) return traits.heuristics.empty() || traits.goal_replaced ? kNoHeuristic : 0;
-  const auto found = std::ranges::find(traits.heuristics, name);
-  if (found != traits.heuristics.end()) return static_cast<int>(found - traits.heuristics.begin());
-  if (name == kNoHeuristicName) return kNoHeuristic;
-  NameList names(traits.heuristics.begin(), traits.heuristics.end());
-  names.push_back(kNoHeuristicName);
+std::shared_ptr<const Heuristic> ChooseHeuristic(const Traits& traits, const std::string& name) {
+  NameList names = traits.heuristics;
+  if (name.empty() && (names.empty() || traits.goal_replaced)) return nullptr;
+  const auto found = name.empty() ? names.begin() : std::ranges::find(names, name);
+  if (found != names.end())
+    return std::make_shared<WrittenHeuristic>(traits, found - names.begin());
+  if (name == kNoHeuristicName) return nullptr;
+  names.emplace_back(kNoHeuristicName);
   throw UnknownName("heuristic", name, names);
 }
 
@@ -94,7 +77,7 @@ NameList OptionsGiven(const Options& options) {
   };
   NameList given;
   for (const auto& [name, is_given] : fields) {
-    if (is_given) given.push_back(name);
+    if (is_given) given.emplace_back(name);
   }
   return given;
 }
@@ -113,8 +96,8 @@ void CheckRanges(const Options& options) {
   require(options.max_solutions > 0, "the number of solutions must be at least 1");
 }
 
-std::string_view KindInWords(AnswerKind task) {
-  switch (task) {
+std::string_view KindInWords(AnswerKind kind) {
+  switch (kind) {
     case AnswerKind::kPath:
       return "a one-player puzzle without chance";
     case AnswerKind::kBlindPath:
@@ -129,14 +112,14 @@ std::string_view KindInWords(AnswerKind task) {
   return "a game";
 }
 
-bool Solves(const Strategy& strategy, AnswerKind task) {
-  return std::ranges::find(strategy.kinds, task) != strategy.kinds.end();
+bool Solves(const Strategy& strategy, AnswerKind kind) {
+  return std::ranges::find(strategy.kinds, kind) != strategy.kinds.end();
 }
 
 // Why the strategy cannot meet the request, in words that follow its name; empty if it can.
-std::string Misfit(const Strategy& strategy, Search& search, const Options& asked) {
-  const AnswerKind task = AnswerKindOf(search.model.traits());
-  if (!Solves(strategy, task)) return fmt::format("cannot solve {}", KindInWords(task));
+std::string UnmetRequirement(const Strategy& strategy, Search& search, const Options& asked) {
+  const AnswerKind kind = AnswerKindOf(search.model.traits());
+  if (!Solves(strategy, kind)) return fmt::format("cannot solve {}", KindInWords(kind));
   for (const std::string_view option : OptionsGiven(asked)) {
     if (std::ranges::find(strategy.options, option) == strategy.options.end()) {
       return fmt::format("has no option {}", option);
@@ -145,26 +128,27 @@ std::string Misfit(const Strategy& strategy, Search& search, const Options& aske
   if (!strategy.uses_heuristic && !asked.heuristic.empty() && search.heuristic != nullptr) {
     return "uses no heuristic";
   }
-  if (task != AnswerKind::kPath && task != AnswerKind::kBlindPath &&
+  if (kind != AnswerKind::kPath && kind != AnswerKind::kBlindPath &&
       (asked.solutions != Solutions::kCheapest || asked.max_solutions != 1)) {
     return "gives one answer: only paths can be listed or counted";
   }
-  return std::string(strategy.lacks != nullptr ? strategy.lacks(search) : "");
+  return std::string(strategy.unmet_requirement != nullptr ? strategy.unmet_requirement(search)
+                                                           : "");
 }
 
-BadRequest Refusal(const Strategy& strategy, std::string_view misfit, Search& search,
+BadRequest Refusal(const Strategy& strategy, std::string_view unmet, Search& search,
                    const Options& asked) {
-  const NameList fitting =
-      StrategiesWhere([&](const Strategy& other) { return Misfit(other, search, asked).empty(); });
+  const NameList fitting = StrategiesWhere(
+      [&](const Strategy& other) { return UnmetRequirement(other, search, asked).empty(); });
   if (!fitting.empty()) {
-    return BadRequest(fmt::format("{} {}. Strategies that fit: {}", strategy.name, misfit,
+    return BadRequest(fmt::format("{} {}. Strategies that fit: {}", strategy.name, unmet,
                                   fmt::join(fitting, ", ")));
   }
-  const AnswerKind task = AnswerKindOf(search.model.traits());
+  const AnswerKind kind = AnswerKindOf(search.model.traits());
   const NameList others =
-      StrategiesWhere([&](const Strategy& other) { return Solves(other, task); });
+      StrategiesWhere([&](const Strategy& other) { return Solves(other, kind); });
   return BadRequest(fmt::format("{} {}. With other options, {} is solved by: {}", strategy.name,
-                                misfit, KindInWords(task), fmt::join(others, ", ")));
+                                unmet, KindInWords(kind), fmt::join(others, ", ")));
 }
 
 }  // namespace
@@ -174,12 +158,11 @@ const Strategy& ChooseStrategy(Search& search) {
   const Traits& traits = search.model.traits();
   const Options asked = options;
   CheckRanges(asked);
-  if (const int place = ChooseHeuristic(traits, asked.heuristic); place != kNoHeuristic)
-    search.heuristic = std::make_shared<WrittenHeuristic>(traits, place);
+  if (!search.heuristic) search.heuristic = ChooseHeuristic(traits, asked.heuristic);
   const Strategy& strategy =
       StrategyNamed(asked.strategy.empty() ? DefaultStrategy(search) : asked.strategy);
-  if (const std::string misfit = Misfit(strategy, search, asked); !misfit.empty()) {
-    throw Refusal(strategy, misfit, search, asked);
+  if (const std::string unmet = UnmetRequirement(strategy, search, asked); !unmet.empty()) {
+    throw Refusal(strategy, unmet, search, asked);
   }
 
   options.strategy = strategy.name;

@@ -39,14 +39,17 @@ struct Node {
   std::string_view why;
   uint64_t frontier = 0;           // Its size after this event.
   std::optional<double> priority;  // What orders the frontier, lowest first.
-  uint64_t other = 0;              // The node that a duplicate repeats or a reopened one replaces.
+  // Where the node joins the frontier: waiting nodes leave in the ascending order of this ASCII
+  // text, which holds the priority and whatever breaks ties.
+  std::string_view frontier_key;
+  uint64_t other = 0;  // The node that a duplicate repeats or a reopened one replaces.
   std::optional<double> bound;
   std::optional<double> value;  // In a game, for player 0.
   std::optional<double> alpha;
   std::optional<double> beta;
 };
 
-// Receives one path in order, so that a long one is never held twice.
+// One step of a solution. A path is reported step by step, so that a long one is never held twice.
 struct Step {
   States from;
   uint32_t move = 0;
@@ -73,7 +76,7 @@ struct Policy {
   bool cyclic = false;  // It wins only by trying until it works; costs are then the luckiest run's.
 };
 
-// Any of these may block, and may throw `Stopped`.
+// Hears what a search finds. Any of its functions may block, and may throw `Stopped`.
 class Observer {
  public:
   virtual ~Observer() = default;

@@ -14,7 +14,7 @@ namespace {
 
 constexpr size_t kWordsInBatch = 256;
 constexpr size_t kFewestWordsToShare = 2048;
-constexpr int64_t kNewWordsInShift = 1 << 18;
+constexpr int64_t kNewWordsInSlice = 1 << 18;
 
 // States end to end, with room set aside in which threads can add more.
 class Layer {
@@ -41,13 +41,13 @@ struct Tally {
   uint64_t waiting = 0;  // Those of them that are to be expanded.
 };
 
-// A puzzle's walk goes on through a winning state, and a game's stops at the end.
+// Exploring goes on through a puzzle's winning state, but stops where a game ends.
 bool IsToBeExpanded(Status status) { return status == Status::kOpen || status == Status::kWin; }
 
 // One thread's buffers for picking out the new states among many.
-class Sieve {
+class NewStateFilter {
  public:
-  Sieve(Model& model, Budget& budget)
+  NewStateFilter(Model& model, Budget& budget)
       : successors(model.traits().words, budget),
         model_(model),
         words_(model.traits().words),
@@ -55,7 +55,7 @@ class Sieve {
         picked_(budget),
         statuses_(budget) {}
 
-  // The states at the places that `choose` writes, and returns the number of.
+  // Copies out some of `states`. `choose` writes their places, and returns how many there are.
   template <typename Choose>
   std::span<Word> Pick(States states, Choose choose) {
     if (picked_.size() < states.size()) {
@@ -105,10 +105,10 @@ class Explorer {
         seen_(search.model.traits(), search.budget),
         layer_(search.budget),
         next_(search.budget),
-        sieve_(search.model, search.budget),
+        filter_(search.model, search.budget),
         expander_(search),
         origins_(&search.budget),
-        crew_(search) {}
+        pool_(search) {}
 
   Outcome Run() {
     Array<Word> starts(search_.budget);
@@ -137,69 +137,70 @@ class Explorer {
     std::pmr::vector<Word> parent_state;
   };
 
-  // This and those that it calls return how many words of `rest` they are done with.
+  // This and the other `Expand…` functions return how many words of `rest` they are done with.
   size_t ExpandSome(States rest) {
     if (search_.tracing()) return ExpandTraced(rest.first(words_));
     const uint64_t allowed = std::min<uint64_t>(rest.size() / words_, search_.budget.nodes_left());
     if (allowed == 0) throw Stopped(StopReason::kNodeLimit);
     rest = rest.first(allowed * words_);
     const bool shares = search_.options.threads > 1 && rest.size() >= kFewestWordsToShare &&
-                        search_.budget.bytes_left() > 16 * kNewWordsInShift * sizeof(Word);
-    const size_t hands = shares ? crew_.Gather() : 1;
-    return hands > 1 ? ExpandTogether(rest, hands) : ExpandBatch(rest);
+                        search_.budget.bytes_left() > 16 * kNewWordsInSlice * sizeof(Word);
+    const size_t workers = shares ? pool_.BorrowWorkers() : 1;
+    return workers > 1 ? ExpandTogether(rest, workers) : ExpandBatch(rest);
   }
 
   size_t ExpandBatch(States rest) {
     Tally tally;
     tally.expanded = search_.model.Expand(rest.first(std::min(rest.size(), batch_words_)), {},
-                                          sieve_.successors);
-    tally.generated = sieve_.successors.size();
+                                          filter_.successors);
+    tally.generated = filter_.successors.size();
     search_.budget.Tick(tally.generated / 4);
-    Add(sieve_.successors.states(), tally);
+    Add(filter_.successors.states(), tally);
     return tally.expanded * words_;
   }
 
   void Add(States states, Tally tally) {
     const auto insert = [this](States all, uint32_t* fresh) { return seen_.Insert(all, fresh); };
-    const States waiting = sieve_.Test(sieve_.Pick(states, insert), tally);
+    const States waiting = filter_.Test(filter_.Pick(states, insert), tally);
     next_.Reserve(waiting.size());
     next_.Add(waiting);
     Count(tally);
   }
 
-  // Nothing grows during a shift. A hand whose successors might not fit leaves its batch undone.
-  size_t ExpandTogether(States rest, size_t hands) {
-    seen_.Reserve(kNewWordsInShift / words_);
-    next_.Reserve(kNewWordsInShift);
+  // Nothing grows during a time slice. A worker whose successors might not fit leaves its batch
+  // undone.
+  size_t ExpandTogether(States rest, size_t workers) {
+    seen_.Reserve(kNewWordsInSlice / words_);
+    next_.Reserve(kNewWordsInSlice);
     std::atomic<size_t> claimed = 0;
-    std::atomic<int64_t> room = kNewWordsInShift;
-    std::vector<Tally> tallies(hands);
-    std::vector<States> undone(hands);
-    crew_.Work([&](Crew::Hand& hand) {
-      Sieve sieve(hand.model, hand.budget);
+    std::atomic<int64_t> room = kNewWordsInSlice;
+    std::vector<Tally> tallies(workers);
+    std::vector<States> undone(workers);
+    pool_.RunTimeSlice([&](ThreadPool::Worker& worker) {
+      NewStateFilter filter(worker.model, worker.budget);
       Tally tally;
       States batch;
-      while (!batch.empty() || !crew_.shift_is_over()) {
+      while (!batch.empty() || !pool_.slice_is_over()) {
         if (batch.empty()) {
           const size_t first = claimed.fetch_add(batch_words_);
           if (first >= rest.size()) break;
           batch = rest.subspan(first, std::min(batch_words_, rest.size() - first));
         }
-        const size_t done = hand.model.Expand(batch, {}, sieve.successors);
-        hand.budget.Tick(done + sieve.successors.size() / 4);
-        const States successors = sieve.successors.states();
+        const size_t done = worker.model.Expand(batch, {}, filter.successors);
+        worker.budget.Tick(done + filter.successors.size() / 4);
+        const States successors = filter.successors.states();
         if (room.fetch_sub(std::ssize(successors)) < std::ssize(successors)) break;
-        const std::span<Word> fresh = sieve.Pick(successors, [this](States all, uint32_t* places) {
+        const std::span<Word> fresh = filter.Pick(successors, [this](States all, uint32_t* places) {
           return seen_.InsertShared(all, places);
         });
         room += std::ssize(successors) - std::ssize(fresh);
-        next_.Add(sieve.Test(fresh, tally));
+        next_.Add(filter.Test(fresh, tally));
         tally.expanded += done;
-        tally.generated += sieve.successors.size();
+        tally.generated += filter.successors.size();
         batch = batch.subspan(done * words_);
       }
-      tallies[hand.index] = tally;
-      undone[hand.index] = batch;
+      tallies[worker.index] = tally;
+      undone[worker.index] = batch;
     });
 
     for (const Tally& tally : tallies) Count(tally);
@@ -231,7 +232,7 @@ class Explorer {
     next_.Add(child.state);
     const auto priority = static_cast<double>(depth_);
     const uint64_t widest = search_.progress.peak_frontier;
-    const Node node{.id = expander_.Joined(child, priority),
+    const Node node{.id = expander_.Joined(child, {.priority = priority}),
                     .parent = parent.id,
                     .depth = depth_,
                     .cost = parent.cost + child.step_cost,
@@ -263,10 +264,10 @@ class Explorer {
   Layer layer_;
   Layer next_;
   uint64_t depth_ = 0;  // Of the next layer.
-  Sieve sieve_;
+  NewStateFilter filter_;
   Expander expander_;
   std::pmr::deque<Origin> origins_;
-  Crew crew_;
+  ThreadPool pool_;
 };
 
 }  // namespace

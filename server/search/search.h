@@ -1,8 +1,8 @@
 // The way in to every search.
 //
 // A `Search` holds what a strategy works with: the model, the options, the budget and the
-// observer. `ChooseStrategy` picks a strategy from the table in strategies.cc and checks that it
-// fits; `Run` calls it and turns a limit or a rule error into an outcome. A strategy is a plain
+// observer. `ChooseStrategy` picks a strategy from the table in strategies/table.cc and checks that
+// it fits; `Run` calls it and turns a limit or a rule error into an outcome. A strategy is a plain
 // function from a `Search` to an `Outcome`. A blind puzzle comes here wrapped in a `BeliefModel`.
 #pragma once
 
@@ -40,7 +40,8 @@ struct Search {
   Progress progress;
   Result result;  // Filled in as things are found, so that a stop keeps them.
   uint64_t traced = 0;
-  uint64_t last_id = 0;  // Of the trace's nodes.
+  uint64_t last_id = 0;       // The number of the trace's newest node.
+  bool met_dead_end = false;  // The heuristic has ruled a state out.
 
   // Whether to build and `Emit` a node for this event.
   bool Wants(NodeEvent event) {
@@ -76,8 +77,8 @@ struct Strategy {
   bool uses_heuristic = false;
   std::span<const std::string_view> options;  // The fields of `Options` that are its own.
   Outcome (*run)(Search&) = nullptr;
-  // What this puzzle or request lacks for it, as in "needs a depth limit"; empty if nothing.
-  std::string_view (*lacks)(Search&) = nullptr;
+  // What this puzzle or request lacks for the strategy, as in "needs a depth limit"; or empty.
+  std::string_view (*unmet_requirement)(Search&) = nullptr;
   Duplicates duplicates =
       Duplicates::kDefault;  // What `ChooseStrategy` puts in place of the defaults.
   TieBreak tie_break = TieBreak::kDefault;
@@ -95,6 +96,6 @@ const Strategy& ChooseStrategy(Search& search);
 // These fill in `search.result`. They throw only `Stopped`, for cancellation or the server's
 // memory, and whatever else the observer throws.
 void Run(const Strategy& strategy, Search& search);
-void Explore(Search& search);  // Of a blind puzzle, pass the world's model.
+void Explore(Search& search);  // For a blind puzzle, this takes the model of single states.
 
 }  // namespace puzzled::search

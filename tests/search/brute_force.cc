@@ -138,6 +138,9 @@ std::string FaultInFullTrace(const Graph& graph, const Report& report) {
             GoesBefore(graph, report.options.tie_break, known[other], known[node.id])) {
           return fmt::format("{} was expanded before {}", node.id, other);
         }
+        if (known[other].frontier_key < known[node.id].frontier_key) {
+          return fmt::format("{} was expanded before {}, against their keys", node.id, other);
+        }
       }
     }
     if (node.event == NodeEvent::kGenerated || node.event == NodeEvent::kReopened) {

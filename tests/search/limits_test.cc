@@ -220,7 +220,7 @@ std::vector<std::pair<size_t, size_t>> Expansions(const Report& report) {
 }
 
 // Under a full trace nothing is expanded ahead and no child takes the short way.
-TEST(GraphSearch, ForecastsChangeNothing) {
+TEST(GraphSearch, BatchExpansionChangesNothing) {
   for (const uint64_t dearest : {1, 3}) {
     Graph graph = Tangle(9'000, 18'000, dearest);
     const std::map<size_t, size_t> depths = Depths(graph);

@@ -1,5 +1,6 @@
 #include "support/run_search.h"
 
+#include <functional>
 #include <stdexcept>
 
 namespace puzzled::test {
@@ -14,7 +15,8 @@ class Recorder final : public search::Observer {
     if (!node.state.empty()) traced.vertex = model_.VertexOf(node.state);
     if (!node.parent_state.empty()) traced.parent_vertex = model_.VertexOf(node.parent_state);
     traced.node.state = traced.node.parent_state = {};
-    traced.node.why = {};
+    traced.frontier_key = node.frontier_key;
+    traced.node.why = traced.node.frontier_key = {};
     report_.trace.push_back(std::move(traced));
   }
   void BeginPath(States start, double cost) override { path_ = {cost, {model_.VertexOf(start)}}; }
@@ -34,8 +36,8 @@ class Recorder final : public search::Observer {
   FoundPath path_;
 };
 
-Report Record(void (*run)(search::Search&), const Graph& graph, const search::Options& options,
-              Limits limits, Host* host) {
+Report Record(const std::function<void(search::Search&)>& run, const Graph& graph,
+              const search::Options& options, Limits limits, Host* host) {
   Report report;
   GraphModel model(graph);
   Budget budget(limits, host);
@@ -60,6 +62,15 @@ void AddName(std::string& names, const Graph& graph, size_t vertex) {
 Report Solve(const Graph& graph, const search::Options& options, Limits limits, Host* host) {
   return Record([](search::Search& search) { Run(ChooseStrategy(search), search); }, graph, options,
                 limits, host);
+}
+
+Report SolveWith(const Graph& graph, const std::shared_ptr<const Heuristic>& heuristic,
+                 const search::Options& options) {
+  const auto run = [&](search::Search& search) {
+    search.heuristic = heuristic;
+    Run(ChooseStrategy(search), search);
+  };
+  return Record(run, graph, options, {}, nullptr);
 }
 
 Report Explore(const Graph& graph, const search::Options& options, Limits limits, Host* host) {

@@ -23,6 +23,7 @@ struct TracedNode {
   std::optional<size_t> vertex;
   std::optional<size_t> parent_vertex;
   std::string why;
+  std::string frontier_key;
 };
 
 struct Report {
@@ -36,9 +37,11 @@ struct Report {
   std::vector<search::Policy> policies;
 };
 
-// Both pass on what `ChooseStrategy` and `Run` throw.
+// These pass on what `ChooseStrategy` and `Run` throw.
 Report Solve(const Graph& graph, const search::Options& options, Limits limits = {},
              Host* host = nullptr);
+Report SolveWith(const Graph& graph, const std::shared_ptr<const Heuristic>& heuristic,
+                 const search::Options& options);
 Report Explore(const Graph& graph, const search::Options& options = {}, Limits limits = {},
                Host* host = nullptr);
 

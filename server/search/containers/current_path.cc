@@ -1,6 +1,7 @@
 #include "search/containers/current_path.h"
 
 #include <algorithm>
+#include <cassert>
 
 namespace puzzled::search {
 namespace {
@@ -19,6 +20,7 @@ CurrentPath::CurrentPath(size_t words, Budget& budget)
       shift_(64 - kFirstChainBits) {}
 
 void CurrentPath::MoveTo(const Link& link, States link_state) {
+  assert(link.depth <= size() && link_state.size() == words_);
   Truncate(link.depth);
   if (links_.size() * kChainsPerNode >= latest_.size()) {
     if (--shift_ < 32) throw Stopped(StopReason::kMemoryLimit);
@@ -40,6 +42,7 @@ void CurrentPath::Chain(uint32_t depth) {
 }
 
 void CurrentPath::Truncate(uint32_t size) {
+  assert(size <= links_.size());
   for (; links_.size() > size; links_.pop_back())
     latest_[links_.back().chain] = links_.back().earlier;
   states_.resize(size * words_);

@@ -5,9 +5,8 @@
 #include <limits>
 
 #include "model/memory.h"
+#include "search/child.h"
 #include "search/containers/state_index.h"
-#include "search/loops/answers.h"
-#include "search/loops/expander.h"
 
 namespace puzzled::search {
 
@@ -35,7 +34,7 @@ class CurrentPath {
   States state(uint32_t depth) const { return {states_.data() + depth * words_, words_}; }
   States last_state() const { return state(size() - 1); }
 
-  // What `child` would be as the next node.
+  // The link that `child` would have as the next node.
   Link Next(const Child& child) const {
     const double before = empty() ? 0 : last().cost;
     return {
@@ -43,7 +42,8 @@ class CurrentPath {
         child.wins()};
   }
 
-  // Makes this the last node, in place of any at its depth or below. `state` lies elsewhere.
+  // Makes this the last node, in place of any at its depth or below. `state` is no view of this
+  // path.
   void MoveTo(const Link& link, States state);
   void Truncate(uint32_t size);
 
@@ -101,7 +101,7 @@ class WaitingNodes {
     states_.resize(size * words_);
   }
 
-  // Turns over those from `first` on, so that the one that was pushed first is on top.
+  // Reverses the nodes from `first` on, so that the one that was pushed first is on top.
   void Reverse(size_t first);
 
  private:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 #include <utility>
 #include <vector>
 
@@ -41,6 +42,7 @@ inline auto KeySet<kWords>::KeyOf(const Word* state) -> Key {
   if constexpr (kWords == 1) {
     return {state[0]};
   } else {
+    assert((state[1] & kFull) == 0);
     return {state[0], state[1] | kFull};
   }
 }
@@ -51,8 +53,8 @@ inline size_t KeySet<kWords>::Home(const Key& key) const {
          ~(kSlotsAtHome - 1);
 }
 
-// It doubles at five eighths full. Where that would leave the search little memory, it fills to
-// four fifths instead, and grows by an eighth.
+// The table doubles at five eighths full. Where that would leave the search little memory, it fills
+// to four fifths instead, and grows by an eighth.
 template <size_t kWords>
 size_t KeySet<kWords>::SlotsWith(size_t more) const {
   const size_t keys = size_ + more;
@@ -68,14 +70,14 @@ void KeySet<kWords>::Reserve(size_t more) {
   if (const size_t slots = SlotsWith(more); slots > slots_.size()) Rehash(slots);
 }
 
-// In place, since fresh memory costs more than the moving does. Slots are in the order of their
-// hashes and a key's new home is higher, so this takes a piece at a time from the top down.
+// Rehashes in place, since fresh memory costs more than the moving does. Slots are in the order of
+// their hashes and a key's new home is higher, so this takes a piece at a time from the top down.
 template <size_t kWords>
 void KeySet<kWords>::Rehash(size_t slots) {
   size_t unmoved = slots_.size();
   slots_.resize(slots);
   std::array<Key, kKeysInAPiece> keys{};
-  std::vector<Key> strays;  // Those few whose places are among the slots that have yet to move.
+  std::vector<Key> strays;  // The few keys whose places are among the slots that have yet to move.
   while (unmoved > 0) {
     const size_t end = std::exchange(unmoved, unmoved - std::min(unmoved, keys.size()));
     size_t count = 0;
@@ -143,6 +145,7 @@ template <size_t kWords>
 size_t KeySet<kWords>::Insert(States states, uint32_t* fresh, bool shared) {
   const size_t count = shared ? InsertAll<true>(states, fresh) : InsertAll<false>(states, fresh);
   size_ += count;
+  assert(size_ == 0 || size_ < slots_.size());  // The caller has reserved room.
   return count;
 }
 

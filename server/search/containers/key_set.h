@@ -25,7 +25,7 @@ class KeySet {
   // As `StateSet::Insert` and `InsertShared`, but both add no more than was reserved.
   size_t Insert(States states, uint32_t* fresh, bool shared);
 
-  // Empties it, and then hands over the states that it held, some at a time. `take` may add to it.
+  // Empties the set, and hands over the states that it held, some at a time. `take` may add to it.
   void Drain(const std::function<void(States)>& take)
     requires(kWords == 1);
 

@@ -3,11 +3,12 @@
 #include <algorithm>
 
 namespace puzzled::search {
+
 PriorityQueue::PriorityQueue(Search& search, const SearchTree& tree)
     : search_(search),
       tree_(tree),
       tie_break_(search.options.tie_break),
-      newest_first_(tie_break_ == TieBreak::kNewest || tie_break_ == TieBreak::kLowestEstimate),
+      newest_first_(NewestGoesFirst(tie_break_)),
       heap_(search.budget),
       front_(search.budget),
       buckets_(search.budget),
@@ -15,7 +16,7 @@ PriorityQueue::PriorityQueue(Search& search, const SearchTree& tree)
       next_(search.budget),
       names_(search.budget),
       name_ends_(search.budget) {
-  buckets_.push_back({{}, kNoNode, kNoNode});  // What `recent_` names at first.
+  buckets_.push_back({{}, kNoNode, kNoNode});  // An empty bucket, for `recent_` to begin with.
 }
 
 [[gnu::noinline]] void PriorityQueue::PushByName(const Rank& rank, NodeId node) {
@@ -27,12 +28,13 @@ PriorityQueue::PriorityQueue(Search& search, const SearchTree& tree)
   NewBucket(rank, node);
 }
 
-Ranked PriorityQueue::Pop() {
+FrontierNode PriorityQueue::Pop() {
+  assert(!empty());
   const bool in_front = IsTopInFront();
   const Entry& top = in_front ? front_.back() : heap_[0];
   Bucket& bucket = buckets_[top.bucket];
-  const Ranked best{bucket.head, top.rank.priority, top.rank.estimate};
-  bucket.head = next_[best.node];
+  const FrontierNode best{bucket.head, top.rank.priority, top.rank.estimate};
+  bucket.head = next_[best.id];
   if (bucket.head != kNoNode) {
     tree_.Prefetch(bucket.head);
     Fetch(&next_[bucket.head]);

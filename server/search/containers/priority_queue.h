@@ -6,14 +6,26 @@
 
 #include <array>
 #include <bit>
+#include <cassert>
 #include <cstdint>
 
 #include "model/memory.h"
 #include "search/containers/search_tree.h"
-#include "search/loops/graph_search.h"
 #include "search/search.h"
 
 namespace puzzled::search {
+
+// Decimal sums that differ only by rounding should tie, so the last 16 bits are rounded away. That
+// leaves whole numbers as they are, and moves no other by a part in 10^11.
+inline double WithoutNoise(double value) {
+  if (value >= 0x1p36) return value;
+  return std::bit_cast<double>((std::bit_cast<uint64_t>(value) + 0x8000) & ~uint64_t{0xffff});
+}
+
+// Whether the newest of the nodes that are otherwise equal leaves first.
+inline bool NewestGoesFirst(TieBreak rule) {
+  return rule == TieBreak::kNewest || rule == TieBreak::kLowestEstimate;
+}
 
 class PriorityQueue {
  public:
@@ -22,14 +34,15 @@ class PriorityQueue {
   bool empty() const { return heap_.empty() && front_.empty(); }
   double lowest_priority() const { return Top().rank.priority; }
 
-  // Nodes must come in the order of their numbers. A child that was turned away is ignored.
-  void Push(const Ranked& ranked) {
-    if (!ranked) return;
-    const NodeId node = ranked.node;
+  // Nodes must come in the order of their numbers. A false one is ignored.
+  void Push(const FrontierNode& pushed) {
+    if (!pushed) return;
+    const NodeId node = pushed.id;
+    assert(node < tree_.size() && pushed.priority >= 0);
     if (node >= next_.size()) [[unlikely]]
       next_.resize(node + 1 + std::min<size_t>(node / 2, 1024));
-    const Rank rank{WithoutNoise(ranked.priority),
-                    tie_break_ == TieBreak::kLowestEstimate ? WithoutNoise(ranked.estimate) : 0};
+    const Rank rank{WithoutNoise(pushed.priority),
+                    tie_break_ == TieBreak::kLowestEstimate ? WithoutNoise(pushed.estimate) : 0};
     next_[node] = kNoNode;
     if (tie_break_ == TieBreak::kAlphabetical) [[unlikely]]
       return PushByName(rank, node);
@@ -44,7 +57,7 @@ class PriorityQueue {
       next_[std::exchange(bucket.tail, node)] = node;
     }
   }
-  Ranked Pop();
+  FrontierNode Pop();
 
   // Writes the first few nodes of the lowest rank, starts to fetch them, and returns how many.
   size_t Peek(std::span<NodeId> nodes) const;
@@ -63,7 +76,7 @@ class PriorityQueue {
   };
   struct Entry {
     Rank rank;
-    NodeId founder;  // Of two buckets of one rank, the older holds only older nodes.
+    NodeId founder;  // The bucket's first node. An older bucket of a rank holds only older nodes.
     uint32_t bucket;
   };
   static constexpr int kRecentBits = 11;
@@ -72,13 +85,6 @@ class PriorityQueue {
     return !front_.empty() && (heap_.empty() || GoesAfter(heap_[0], front_.back()));
   }
   const Entry& Top() const { return IsTopInFront() ? front_.back() : heap_[0]; }
-
-  // Decimal sums that differ only by rounding should tie, so the last 16 bits are rounded away.
-  // That leaves whole numbers as they are, and moves no other by a part in 10^11.
-  static double WithoutNoise(double value) {
-    if (value >= 0x1p36) return value;
-    return std::bit_cast<double>((std::bit_cast<uint64_t>(value) + 0x8000) & ~uint64_t{0xffff});
-  }
 
   uint32_t& Recent(const Rank& rank) {
     const Word bits =
@@ -95,7 +101,7 @@ class PriorityQueue {
   TieBreak tie_break_;
   bool newest_first_;
   Array<Entry> heap_;
-  Array<Entry> front_;  // Each was the best of all when it came, which spares it the heap.
+  Array<Entry> front_;  // A stack of buckets that were the best when made, and skip the heap.
   Array<Bucket> buckets_;
   Array<uint32_t> free_buckets_;
   Array<NodeId> next_;                               // For each node, the next in its bucket.

@@ -11,14 +11,14 @@ constexpr int kMostBitsOfCells = 14;
 constexpr int kMostBitsOfPermutation = 21;
 constexpr size_t kLongestPermutation = 15;
 
-bool IsRanked(const Field& field) {
+bool IsPermutation(const Field& field) {
   return field.starts_as_permutation && field.cells <= kLongestPermutation;
 }
 
 double CountOf(const Field& field) {
   double count = 1;
   for (size_t cell = 0; cell < field.cells; ++cell)
-    count *= static_cast<double>(IsRanked(field) ? cell + 1 : field.values);
+    count *= static_cast<double>(IsPermutation(field) ? cell + 1 : field.values);
   return count;
 }
 
@@ -56,7 +56,7 @@ void TabulateEnds(const Field& field, Array<End>& ends) {
 }
 
 template <int kWidth, typename End>
-Word Rank(Word bits, size_t cells, const End* ends) {
+Word RankPermutation(Word bits, size_t cells, const End* ends) {
   const End& head = ends[bits & LowBits(kCellsOfAnEnd * kWidth)];
   Word below = kAllToCome - head.taken;
   Word rank = head.rank_as_head;
@@ -65,7 +65,7 @@ Word Rank(Word bits, size_t cells, const End* ends) {
     rank = rank * left + Take(bits & LowBits(kWidth), below);
   const End& tail = ends[bits];
   const bool each_once = ((below - tail.taken) & LowBits(4 * (cells + 1))) == 0;
-  return each_once ? rank * kOrdersOfAnEnd + tail.rank_as_tail : Numbering::kNoNumber;
+  return each_once ? rank * kOrdersOfAnEnd + tail.rank_as_tail : StateRanking::kNoRank;
 }
 
 void TabulateOrders(const Field& field, Array<uint16_t>& table) {
@@ -91,54 +91,55 @@ void TabulateValues(const Field& field, Array<uint16_t>& table) {
 
 }  // namespace
 
-double Numbering::Count(std::span<const Field> fields) {
+double StateRanking::Count(std::span<const Field> fields) {
   double count = 1;
   for (const Field& field : fields) count *= CountOf(field);
   return count;
 }
 
-Numbering::Numbering(std::span<const Field> fields, Budget& budget) {
+StateRanking::StateRanking(std::span<const Field> fields, Budget& budget) {
   for (const Field& field : fields) {
-    const size_t step = IsRanked(field) ? field.cells : std::max(kMostBitsOfCells / field.width, 1);
+    const size_t step =
+        IsPermutation(field) ? field.cells : std::max(kMostBitsOfCells / field.width, 1);
     for (size_t first = 0; first < field.cells; first += step) {
       AddDigit({field.shift + static_cast<int>(first) * field.width, field.width,
-                std::min(step, field.cells - first), field.values, IsRanked(field)},
+                std::min(step, field.cells - first), field.values, IsPermutation(field)},
                budget);
     }
   }
 }
 
-void Numbering::AddDigit(const Field& cells, Budget& budget) {
+void StateRanking::AddDigit(const Field& cells, Budget& budget) {
   Digit& digit =
       digits_.emplace_back(Digit{cells, count_, Array<uint16_t>(budget), Array<End>(budget)});
   count_ *= static_cast<Word>(CountOf(cells));
   const int bits = static_cast<int>(cells.cells) * cells.width;
-  if (IsRanked(cells) && bits > kMostBitsOfPermutation) return TabulateEnds(cells, digit.ends);
-  if (!IsRanked(cells) && bits > kMostBitsOfCells) return;
+  if (IsPermutation(cells) && bits > kMostBitsOfPermutation) return TabulateEnds(cells, digit.ends);
+  if (!IsPermutation(cells) && bits > kMostBitsOfCells) return;
   digit.table.resize(size_t{1} << bits);
-  IsRanked(cells) ? TabulateOrders(cells, digit.table) : TabulateValues(cells, digit.table);
+  IsPermutation(cells) ? TabulateOrders(cells, digit.table) : TabulateValues(cells, digit.table);
 }
 
-void Numbering::Number(States states, Word* numbers) const {
-  std::fill_n(numbers, states.size(), 0);
+void StateRanking::Rank(States states, Word* ranks) const {
+  std::fill_n(ranks, states.size(), 0);
   for (const Digit& digit : digits_) {
     const Field cells = digit.cells;
     const Word weight = digit.weight;
     const End* const ends = digit.ends.data();
     const Word mask = LowBits(cells.cells * cells.width);
-    // A digit that there is none of has the top bit set, which then stays set in the number.
+    // Cells that have no digit give a word with the top bit set, which then stays set in the rank.
     const auto add = [&](auto digit_of) {
       for (size_t i = 0; i < states.size(); ++i) {
         const Word value = digit_of(states[i] >> cells.shift & mask);
-        numbers[i] = static_cast<int64_t>(value) < 0 ? kNoNumber : numbers[i] + value * weight;
+        ranks[i] = static_cast<int64_t>(value) < 0 ? kNoRank : ranks[i] + value * weight;
       }
     };
     if (const uint16_t* const table = digit.table.data()) {
       add([table](Word bits) { return Word{table[bits]} - 1; });
-    } else if (IsRanked(cells) && cells.width == 3) {
-      add([&](Word bits) { return Rank<3>(bits, cells.cells, ends); });
-    } else if (IsRanked(cells)) {
-      add([&](Word bits) { return Rank<4>(bits, cells.cells, ends); });
+    } else if (IsPermutation(cells) && cells.width == 3) {
+      add([&](Word bits) { return RankPermutation<3>(bits, cells.cells, ends); });
+    } else if (IsPermutation(cells)) {
+      add([&](Word bits) { return RankPermutation<4>(bits, cells.cells, ends); });
     } else {
       add([](Word bits) { return bits; });
     }

@@ -1,7 +1,8 @@
-// Numbers the states of one word far more densely than their bits do, so that a bitmap can be a set
-// of them: a cell counts only its own values, and an array that starts as a permutation its orders.
+// Ranks the states of one word: numbers them far more densely than their bits do, so that a bitmap
+// can be a set of them. A cell counts only the values that it may have, and an array that starts as
+// a permutation only its orders.
 //
-// Nothing proves that such an array stays a permutation. A state in which it is not has no number.
+// Nothing proves that such an array stays a permutation. A state in which it is not has no rank.
 #pragma once
 
 #include <cstddef>
@@ -14,28 +15,28 @@
 
 namespace puzzled::search {
 
-class Numbering {
+class StateRanking {
  public:
-  static constexpr Word kNoNumber = Word{1} << 63;  // Any word from this one up.
-  static constexpr double kMostBytes = 13 << 20;    // Of its tables: a word holds three large ones.
+  static constexpr Word kNoRank = Word{1} << 63;  // So is any greater word.
+  static constexpr double kMostBytes = 13 << 20;  // For the tables, of which three may be large.
 
-  // How many numbers there would be, which must be below `kNoNumber` to make one.
+  // How many ranks there would be, which the constructor needs to be below `kNoRank`.
   static double Count(std::span<const Field> fields);
 
-  Numbering(std::span<const Field> fields, Budget& budget);
+  StateRanking(std::span<const Field> fields, Budget& budget);
 
   // Safe on many threads at once.
-  void Number(States states, Word* numbers) const;
+  void Rank(States states, Word* ranks) const;
 
  private:
-  // What the first or the last few cells of a long permutation come to.
+  // What the first or the last few cells of a long permutation add to its rank.
   struct End {
     Word taken;
     uint32_t rank_as_head;
     uint32_t rank_as_tail;
   };
 
-  // One digit of a number: some cells, and what the digit is multiplied by.
+  // One digit of a rank: some cells, and what the digit is multiplied by.
   struct Digit {
     Field cells;
     Word weight;

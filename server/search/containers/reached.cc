@@ -13,7 +13,7 @@ Reached::Reached(Search& search, SearchTree& tree, CheaperPaths cheaper_paths)
       links_(search.budget) {}
 
 void Reached::Grow() {
-  // While the room is cheap, a longer step spares two thirds of the work of growing.
+  // While memory is plentiful, growing fourfold spares two thirds of the work of growing.
   constexpr uint64_t kCheapBytes = 64 << 20;
   const bool cheap = 4 * index_.bytes() <= std::min(kCheapBytes, budget_.bytes_left() / 8);
   index_.Grow(

@@ -1,6 +1,7 @@
 // The table of reached states: for a new node, is there already one that is as good?
 #pragma once
 
+#include <cassert>
 #include <cstdint>
 
 #include "model/memory.h"
@@ -12,6 +13,10 @@ namespace puzzled::search {
 
 // When a cheaper path to a state that was reached before is taken up.
 enum class CheaperPaths : uint8_t { kIgnored, kUntilExpanded, kAlways };
+
+inline CheaperPaths CheaperPathsOf(const Options& options) {
+  return options.reopen ? CheaperPaths::kAlways : CheaperPaths::kUntilExpanded;
+}
 
 // Under a depth limit a shallower path is always taken up, since it may reach further. A dearer
 // but shallower node then stands beside the cheaper one, and replaces nothing.
@@ -26,38 +31,37 @@ class Reached {
 
   size_t states() const { return states_; }
   void Prefetch(uint64_t hash) const { index_.Prefetch(hash); }
-  // For when that has had time: the node that a state of this hash probably repeats, or `kNoNode`.
+  // The node that a state of this hash probably repeats, or `kNoNode`. Best after `Prefetch`.
   NodeId Guess(uint64_t hash) const { return index_.Guess(hash); }
 
   // The latest node of this state to be entered, or `kNoNode`.
   NodeId Find(States state) const { return index_.Locate(state, tree_.states(0, 0).data()).id; }
 
+  // As `Find`, and remembers the state's place in the table for `EnterNew` or `Enter`.
+  NodeId Locate(States state) {
+    while (tree_.size() >= index_.capacity()) [[unlikely]]
+      Grow();
+    place_ = WithWords(state.size(), [&](auto words) {
+      return index_.Locate({state.data(), words}, tree_.states(0, 0).data());
+    });
+    return place_.id;
+  }
+  bool located_new() const { return place_.id == kNoNode; }
+
+  // Locates a state, and compares a node that would have it with the earlier ones.
   Verdict Judge(States state, SearchTree::Record record) {
-    if (duplicates_ == Duplicates::kTree) return {};
-    while (tree_.size() >= index_.capacity()) Grow();
-    place_ = index_.Locate(state, tree_.states(0, 0).data());
-    return place_.id == kNoNode ? Verdict{} : Compare(state, record);
+    if (duplicates_ == Duplicates::kTree || Locate(state) == kNoNode) return {};
+    return Compare(state, record);
   }
 
-  bool HasRoomFor(size_t nodes) const { return tree_.size() + nodes < index_.capacity(); }
-
-  // The short way, where there is room and only a state's latest node is kept. A new state is
-  // entered as the node that the tree is about to add, with `indexed` set.
-  enum class Glance : uint8_t { kEntered, kRepeats, kUnsure };
-  Glance EnterIfNew(States state, double cost) {
-    const StateIndex::Place place = index_.Locate(state, tree_.states(0, 0).data());
-    if (place.id != kNoNode) {
-      if (cheaper_paths_ == CheaperPaths::kIgnored) return Glance::kRepeats;
-      const SearchTree::Record& old = tree_[place.id];
-      return old.stage != Stage::kDiscarded && old.cost <= cost ? Glance::kRepeats
-                                                                : Glance::kUnsure;
-    }
-    index_.Store(place, static_cast<NodeId>(tree_.size()));
+  // The fast path of `Enter`, for a new state whose node has `indexed` set.
+  void EnterNew(NodeId node) {
+    assert(located_new() && tree_[node].indexed && !keeps_all_);
+    index_.Store(place_, node);
     ++states_;
-    return Glance::kEntered;
   }
 
-  // Enters the node that the last verdict was about.
+  // Enters a node of the state that was located last.
   void Enter(NodeId node) {
     if (duplicates_ == Duplicates::kTree) return;
     const NodeId earlier = place_.id;
@@ -92,7 +96,7 @@ class Reached {
   bool depth_matters_;
   bool keeps_all_;  // A state's latest node need not be its best.
   StateIndex index_;
-  StateIndex::Place place_;  // Of the state that was judged last.
+  StateIndex::Place place_;  // Of the state that was located last.
   Array<Links> links_;
   size_t states_ = 0;
 };

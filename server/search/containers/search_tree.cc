@@ -13,7 +13,7 @@ SearchTree::SearchTree(Search& search)
       trace_ids_(search.budget),
       path_(search.budget) {}
 
-// In small steps, so that the budget is not charged for much that is never used.
+// The tree grows in small steps, so that the budget is not charged for much that is never used.
 void SearchTree::Grow() {
   const size_t room = size_ + 1 + std::min<size_t>(size_ / 4, 8192 / words_);
   if (room >= kNoNode) throw Stopped(StopReason::kMemoryLimit);

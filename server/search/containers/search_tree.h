@@ -2,12 +2,13 @@
 // better path to its state is a new node.
 #pragma once
 
+#include <cassert>
 #include <cstdint>
 
 #include "model/memory.h"
+#include "search/child.h"
 #include "search/containers/state_index.h"
-#include "search/loops/answers.h"
-#include "search/loops/expander.h"
+#include "search/search.h"
 
 namespace puzzled::search {
 
@@ -21,7 +22,7 @@ enum class Stage : uint32_t {
 };
 
 // A node's priority, lowest first, as the weights of its depth, its cost and its estimate.
-struct Ranking {
+struct PriorityWeights {
   double depth = 0;
   double g = 0;
   double h = 0;
@@ -29,6 +30,15 @@ struct Ranking {
   double Of(uint32_t node_depth, double cost, double estimate) const {
     return depth * node_depth + g * cost + h * estimate;
   }
+};
+
+// A node as a frontier holds it. False for a child that did not become a node.
+struct FrontierNode {
+  NodeId id = kNoNode;
+  double priority = 0;
+  double estimate = 0;
+
+  explicit operator bool() const { return id != kNoNode; }
 };
 
 // References and views are good until the next `Add`.
@@ -43,7 +53,7 @@ class SearchTree {
     uint32_t depth : kDepthBits;
     Stage stage : 2;
     uint32_t wins : 1;
-    uint32_t indexed : 1;  // It stands for its state in the table of reached states.
+    uint32_t indexed : 1;  // This node stands for its state in the table of reached states.
   };
 
   explicit SearchTree(Search& search);
@@ -60,34 +70,30 @@ class SearchTree {
   double step_cost(NodeId node) const;
   uint64_t trace_id(NodeId node) const { return node < trace_ids_.size() ? trace_ids_[node] : 0; }
 
-  // The record that `child` would have below `parent`, which is `kNoNode` for a root.
-  Record Below(NodeId parent, const Child& child) const {
-    Record record{.parent = parent, .wins = child.wins()};
-    if (parent == kNoNode) return record;
-    record.cost = records_[parent].cost + child.step_cost;
-    record.depth = records_[parent].depth + 1;
-    if (record.depth == 0) throw Stopped(StopReason::kMemoryLimit);  // Its bits have run out.
-    return record;
-  }
-
   NodeId Add(Record record, const Child& child, uint64_t trace_id) {
     if (!HasRoomFor(1)) Grow();
     if (trace_id != 0) AddTraceId(trace_id);
     return AddInRoom(record, child.state, child.move, child.step_cost);
   }
 
-  void AddTraceId(uint64_t trace_id) { trace_ids_.push_back(trace_id); }  // Of the next node.
+  void AddTraceId(uint64_t trace_id) {
+    trace_ids_.push_back(trace_id);
+  }  // For the next node to be added.
 
-  // Within the room that there is, references and views stay good.
+  // Adding a node for which there is room keeps references and views good.
   bool HasRoomFor(size_t nodes) const { return size_ + nodes <= records_.size(); }
   NodeId AddInRoom(Record record, States added, uint32_t move, double step_cost) {
+    assert(HasRoomFor(1) && added.size() == words_);
+    assert(record.parent == kNoNode ? record.depth == 0
+                                    : record.depth == records_[record.parent].depth + 1U);
     const auto node = static_cast<NodeId>(size_);
     if (move >= kLateMove) [[unlikely]]
       late_moves_.push_back({node, move});
     if (keeps_step_costs_) step_costs_[node] = step_cost;
     ++size_;
     records_[node] = record;
-    CopyState(added, &states_[node * added.size()]);
+    WithWords(words_,
+              [&](auto words) { CopyState({added.data(), words}, &states_[node * words]); });
     moves_[node] = static_cast<uint8_t>(std::min(move, kLateMove));
     return node;
   }
@@ -102,7 +108,7 @@ class SearchTree {
   // The step by which a node that is no root was reached.
   Step StepTo(NodeId node) const;
 
-  // Good until the next call.
+  // The path from the root to a node. The view is good until the next call.
   PathView PathTo(NodeId node);
 
  private:
@@ -123,7 +129,7 @@ class SearchTree {
   Array<uint8_t> moves_;
   Array<LateMove> late_moves_;
   Array<double> step_costs_;
-  Array<uint64_t> trace_ids_;  // Until the trace ends.
+  Array<uint64_t> trace_ids_;  // Only for the nodes that were added while tracing.
   Array<NodeId> path_;
 };
 

@@ -5,7 +5,7 @@ namespace puzzled::search {
 void StateIndex::Allocate(int bits) {
   constexpr int kMostBits = 28;  // More groups would hold more states than there are ids.
   if (bits > kMostBits) throw Stopped(StopReason::kMemoryLimit);
-  // The states say all that the old groups did. Their memory is used again, since fresh costs more.
+  // The index is rebuilt from the states, in the old memory, since fresh pages cost more.
   for (Group& group : groups_) {
     budget_->Tick();
     group = {};

@@ -5,6 +5,7 @@
 #include <array>
 #include <atomic>
 #include <bit>
+#include <cassert>
 #include <cstdint>
 #include <limits>
 #include <type_traits>
@@ -42,7 +43,7 @@ template <size_t kCommonest = 1, typename Work>
   return words == kCommonest ? work(std::integral_constant<size_t, kCommonest>()) : work(words);
 }
 
-// A loop, since a call to copy so few words would cost more than they do.
+// Copies by a loop, since a call to `memcpy` would cost more than so few words do.
 inline void CopyState(States from, Word* to) {
   to[0] = from[0];
   for (size_t word = 1; word < from.size(); ++word) to[word] = from[word];
@@ -65,7 +66,7 @@ class StateIndex {
   explicit StateIndex(Budget& budget) : budget_(&budget), groups_(budget) { Allocate(2); }
 
   size_t bytes() const { return groups_.size() * sizeof(Group); }
-  // How many states it may hold.
+  // How many states the index may hold before it must grow.
   size_t capacity() const { return groups_.size() * kFullestGroup; }
 
   Place Locate(States state, const Word* rows) const {
@@ -87,13 +88,14 @@ class StateIndex {
   }
 
   void Store(const Place& place, StateId id) {
+    assert(place.slot < kSlots && id != kNoState);
     Group& group = groups_[place.group];
     group.ids[place.slot] = id;
     if (place.id == kNoState) group.Publish(place.slot, place.tag);
   }
 
-  // For threads that store new states at once, while others look. False if the place has been taken
-  // since it was found. If true, it is the caller's, who is to write the state and then store it.
+  // For threads that store new states at once, while others look. False if another thread has
+  // taken the place since it was found; else the caller must write the state and then `Store` it.
   bool Claim(const Place& place) {
     const std::atomic_ref high(groups_[place.group].tags.high);
     uint64_t seen = high.load(std::memory_order_relaxed) & ~Tags::kClaimed;
@@ -137,7 +139,7 @@ class StateIndex {
 
  private:
   static constexpr size_t kSlots = 12;
-  static constexpr size_t kFullestGroup = 9;  // On average. One that is full spills into the next.
+  static constexpr size_t kFullestGroup = 9;  // On average. A full group spills into the next.
 
   // A byte for each slot, 0 if it is empty. The last word also holds the count of full ones.
   struct Tags {

@@ -14,9 +14,9 @@ constexpr size_t kFetchAhead = 48;
 // room. Any larger one is not.
 constexpr size_t kBitmapAllowance = 8;
 constexpr size_t kLargestQuickBitmap = 32 << 20;
-// Numbering a state takes about as long as finding it in a table that fits in the cache.
-constexpr size_t kBytesWorthNumbering = 1 << 20;
-constexpr double kGainWorthNumbering = 16;
+// Ranking a state takes about as long as finding it in a table that fits in the cache.
+constexpr size_t kBytesWorthRanking = 1 << 20;
+constexpr double kGainWorthRanking = 16;
 
 constexpr size_t kPiece = 1024;  // Of states that are worked on at a time.
 
@@ -82,7 +82,7 @@ void StateSet::Reserve(size_t more) {
   if (pairs_) return pairs_->Reserve(more);
   const size_t bytes = singles_.BytesWith(more);
   if (bitmap_.empty() && bytes > singles_.bytes()) ConsiderBitmap(bytes);
-  if (bitmap_.empty() || numbering_) singles_.Reserve(more);
+  if (bitmap_.empty() || ranking_) singles_.Reserve(more);
 }
 
 void StateSet::ConsiderBitmap(size_t table_bytes) {
@@ -92,17 +92,17 @@ void StateSet::ConsiderBitmap(size_t table_bytes) {
   const auto fits = [&](double bits) { return bits / 8 <= static_cast<double>(allowed); };
   double bits = std::ldexp(1, traits_.bits);
   if (!fits(bits)) {
-    const double numbered = Numbering::Count(traits_.fields);
-    if (traits_.fields.empty() || table_bytes < kBytesWorthNumbering ||
-        numbered * kGainWorthNumbering > bits || !fits(numbered + Numbering::kMostBytes * 8)) {
+    const double ranks = StateRanking::Count(traits_.fields);
+    if (traits_.fields.empty() || table_bytes < kBytesWorthRanking ||
+        ranks * kGainWorthRanking > bits || !fits(ranks + StateRanking::kMostBytes * 8)) {
       return;
     }
-    numbering_.emplace(traits_.fields, budget_);
-    bits = numbered;
+    ranking_.emplace(traits_.fields, budget_);
+    bits = ranks;
   }
-  bitmap_.resize((static_cast<size_t>(bits) + (numbering_ ? 64 : 0) + 63) / 64);
-  // The last bit stands for all the states without a number, so that those are never new here.
-  if (numbering_) bitmap_.back() = Word{1} << 63;
+  bitmap_.resize((static_cast<size_t>(bits) + (ranking_ ? 64 : 0) + 63) / 64);
+  // The last bit stands for all the states without a rank, so that those are never new here.
+  if (ranking_) bitmap_.back() = Word{1} << 63;
   std::vector<uint32_t> unused;
   singles_.Drain([&](States states) {
     unused.resize(states.size());
@@ -113,29 +113,29 @@ void StateSet::ConsiderBitmap(size_t table_bytes) {
 template <bool kShared>
 size_t StateSet::InsertShort(States states, uint32_t* fresh) {
   if (pairs_) return pairs_->Insert(states, fresh, kShared);
-  if (numbering_) return InsertNumbered<kShared>(states, fresh);
+  if (ranking_) return InsertRanked<kShared>(states, fresh);
   if (bitmap_.empty()) return singles_.Insert(states, fresh, kShared);
   return (kShared ? SetBitsShared : SetBits)(bitmap_.data(), states, fresh);
 }
 
 template <bool kShared>
-size_t StateSet::InsertNumbered(States states, uint32_t* fresh) {
-  std::array<Word, kPiece> numbers{};
+size_t StateSet::InsertRanked(States states, uint32_t* fresh) {
+  std::array<Word, kPiece> ranks{};
   std::vector<Word> others;
   std::vector<uint32_t> places;
   size_t count = 0;
   for (size_t first = 0; first < states.size(); first += kPiece) {
     const States piece = states.subspan(first, std::min(kPiece, states.size() - first));
-    numbering_->Number(piece, numbers.data());
+    ranking_->Rank(piece, ranks.data());
     for (size_t i = 0; i < piece.size(); ++i) {
-      if (numbers[i] < Numbering::kNoNumber) [[likely]]
+      if (ranks[i] < StateRanking::kNoRank) [[likely]]
         continue;
-      numbers[i] = bitmap_.size() * 64 - 1;
+      ranks[i] = bitmap_.size() * 64 - 1;
       others.push_back(piece[i]);
       places.push_back(first + i);
     }
     const size_t more = (kShared ? SetBitsShared : SetBits)(
-        bitmap_.data(), {numbers.data(), piece.size()}, fresh + count);
+        bitmap_.data(), {ranks.data(), piece.size()}, fresh + count);
     for (const size_t end = count + more; count < end; ++count) fresh[count] += first;
   }
   if (others.empty()) return count;

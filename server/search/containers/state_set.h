@@ -1,7 +1,7 @@
 // A set of states that can only say which of them are new, in as little time and room as may be.
 //
 // States of one word go in a `KeySet`, until a bitmap of all possible states would be little larger
-// than that: by their bits, or else by their `Numbering`. Those of two go in a `KeySet` if they
+// than that: by their bits, or else by their `StateRanking`. Those of two go in a `KeySet` if they
 // have a bit to spare, and all others in a `StateTable`.
 #pragma once
 
@@ -35,7 +35,7 @@ class StateSet {
   template <bool kShared>
   size_t InsertShort(States states, uint32_t* fresh);
   template <bool kShared>
-  size_t InsertNumbered(States states, uint32_t* fresh);
+  size_t InsertRanked(States states, uint32_t* fresh);
   template <bool kShared>
   size_t InsertLong(States states, uint32_t* fresh);
 
@@ -43,7 +43,7 @@ class StateSet {
   const Traits& traits_;
   size_t words_;
   Array<Word> bitmap_;  // Empty until it is worth having.
-  std::optional<Numbering> numbering_;
+  std::optional<StateRanking> ranking_;
   KeySet<1> singles_;  // The states that have no bit.
   std::optional<KeySet<2>> pairs_;
   std::optional<StateTable> table_;

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <atomic>
+#include <cassert>
 #include <cstdint>
 
 #include "model/budget.h"
@@ -24,13 +25,17 @@ class StateTable {
   StateTable(size_t words, Budget& budget) : words_(words), states_(budget), index_(budget) {}
 
   size_t size() const { return size_; }
-  States operator[](StateId id) const { return Range(id, 1); }
+  States operator[](StateId id) const {
+    assert(id < size_);
+    return Range(id, 1);
+  }
   States Range(StateId first, size_t count) const {
     return {rows() + first * words_, count * words_};
   }
 
   Inserted Insert(States state) { return Insert(state, HashState(state)); }
   Inserted Insert(States state, uint64_t hash) {
+    assert(state.size() == words_ && hash == HashState(state));
     if (size_ == index_.capacity()) [[unlikely]]
       Grow();
     const StateIndex::Place place = index_.Locate(state, hash, rows());
@@ -73,8 +78,8 @@ class StateTable {
   size_t words_;
   Block states_;
   StateIndex index_;
-  [[maybe_unused]] std::array<char, 64>
-      apart_{};  // Threads write the size, and only read the rest.
+  // Threads write the size and only read the rest, so the size has a cache line of its own.
+  [[maybe_unused]] std::array<char, 64> padding_{};
   size_t size_ = 0;
 };
 

@@ -7,9 +7,9 @@ bool WantsSeveralCheapest(const Options& options) {
          (options.solutions == Solutions::kCheapest && options.max_solutions > 1);
 }
 
-std::string_view LacksForSeveral(const Search& search, bool cheapest_first) {
+std::string_view UnmetForSeveralSolutions(const Search& search, FirstSolution first) {
   if (!WantsSeveralCheapest(search.options)) return {};
-  if (!cheapest_first) {
+  if (first != FirstSolution::kCheapest) {
     return "may find a dearer solution first here, so it cannot list or count the cheapest ones";
   }
   if (search.options.goal_test == GoalTest::kOnGeneration) {
@@ -21,7 +21,8 @@ std::string_view LacksForSeveral(const Search& search, bool cheapest_first) {
   return {};
 }
 
-Answers::Answers(Search& search, bool cheapest_first) : search_(search), optimal_(cheapest_first) {
+Answers::Answers(Search& search, FirstSolution first)
+    : search_(search), optimal_(first == FirstSolution::kCheapest) {
   if (search.options.solutions == Solutions::kGoals) {
     goals_.emplace(search.model.traits().words, search.budget);
   }
@@ -62,11 +63,22 @@ void Answers::Claim(double cost) {
     search_.Note("There may be a cheaper solution beyond the depth limit.");
   }
   result.optimal = optimal_;
-  result.assumes = optimal_ && search_.options.weight > 0 ? search_.options.heuristic : "";
+  const bool guided = search_.options.weight > 0 || search_.met_dead_end;
+  result.assumes = optimal_ && guided && TrustsHeuristic() ? search_.options.heuristic : "";
+}
+
+// Whether the search goes by a heuristic that is not proved to be admissible.
+bool Answers::TrustsHeuristic() const {
+  return search_.heuristic && !search_.heuristic->properties().admissible;
 }
 
 Outcome Answers::Finish() {
-  if (count_ == 0) return cut_off() ? Outcome::kDepthLimit : Outcome::kUnsolvable;
+  if (count_ == 0) {
+    if (cut_off()) return Outcome::kDepthLimit;
+    if (!search_.met_dead_end || !TrustsHeuristic()) return Outcome::kUnsolvable;
+    search_.Note("The heuristic ruled states out as dead ends, and is not proved admissible.");
+    return Outcome::kGaveUp;
+  }
   const bool as_cheap_beyond =
       !search_.model.traits().unit_costs && !Cheaper(*search_.result.cost, least_cut_off_);
   if (!enough_ && cut_off() && (goals_ || as_cheap_beyond)) {

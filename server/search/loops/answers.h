@@ -2,43 +2,50 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "search/child.h"
 #include "search/containers/state_table.h"
-#include "search/loops/expander.h"
 #include "search/search.h"
 
 namespace puzzled::search {
 
-// A path as its keeper holds it, so that a long one need not be copied.
-struct PathView {
-  States start;
-  size_t length = 0;
-  double cost = 0;
-  std::function<Step(size_t)> step;
-};
-
 // Whether the request is for more cheapest solutions than one, or for their number.
 bool WantsSeveralCheapest(const Options& options);
 
-// For `Strategy::lacks`. `cheapest_first` says that with its goal test on expansion the strategy
-// finds a cheapest solution before any other.
-std::string_view LacksForSeveral(const Search& search, bool cheapest_first);
+// What a strategy guarantees of the first solution that it finds, given an admissible heuristic.
+enum class FirstSolution : uint8_t { kAny, kCheapest };
 
+// The guarantee of a strategy that finds a shallowest solution first.
+inline FirstSolution Shallowest(const Search& search) {
+  return search.model.traits().unit_costs ? FirstSolution::kCheapest : FirstSolution::kAny;
+}
+
+// The guarantee of a strategy that goes by cost: a goal may be generated before a cheaper one.
+inline FirstSolution CheapestIfTestedOnExpansion(const Search& search) {
+  return search.options.goal_test == GoalTest::kOnExpansion ? FirstSolution::kCheapest
+                                                            : FirstSolution::kAny;
+}
+
+// Why a strategy cannot list or count the cheapest solutions, if that is asked; or else empty.
+std::string_view UnmetForSeveralSolutions(const Search& search, FirstSolution first);
+
+inline bool HasHeuristic(const Search& search) {
+  return search.heuristic || !search.model.traits().heuristics.empty();
+}
 inline constexpr std::string_view kNeedsHeuristic = "needs a heuristic, and the file has none";
 
 class Answers {
  public:
-  Answers(Search& search, bool cheapest_first);
+  Answers(Search& search, FirstSolution first);
 
   // Whether the request has all that it asked for.
   bool enough() const { return enough_; }
   uint64_t count() const { return count_; }
 
-  // Reports or counts a solution, unless it is of no interest after those before it.
+  // Reports or counts a solution, unless it is dearer than an earlier one or repeats its goal.
   void Add(const PathView& path);
 
   // Notes a node that the depth limit keeps from being expanded, through which no solution would
@@ -52,6 +59,7 @@ class Answers {
  private:
   bool IsOfInterest(const PathView& path);
   void Claim(double cost);
+  bool TrustsHeuristic() const;
 
   Search& search_;
   bool optimal_;

@@ -12,7 +12,7 @@ CheapestPaths::CheapestPaths(Search& search, const SearchTree& tree)
       goals_(budget_) {}
 
 void CheapestPaths::AddStep(NodeId from, uint32_t move, double cost, NodeId to) {
-  if (others_.size() == Way::kEnd) throw Stopped(StopReason::kMemoryLimit);
+  if (others_.size() == InEdge::kEnd) throw Stopped(StopReason::kMemoryLimit);
   if (to >= latest_other_.size()) latest_other_.resize(to + 1);
   others_.push_back({from, move, cost, latest_other_[to] - 1});
   latest_other_[to] = static_cast<uint32_t>(others_.size());
@@ -28,35 +28,35 @@ bool CheapestPaths::AddGoal(NodeId node) {
   return goals_.size() == 1;
 }
 
-CheapestPaths::Way CheapestPaths::FirstWayInto(NodeId node) const {
+CheapestPaths::InEdge CheapestPaths::FirstEdgeInto(NodeId node) const {
   const NodeId parent = tree_[node].parent;
   if (parent == kNoNode) return {};
-  const uint32_t next = node < latest_other_.size() ? latest_other_[node] - 1 : Way::kEnd;
+  const uint32_t next = node < latest_other_.size() ? latest_other_[node] - 1 : InEdge::kEnd;
   return {parent, tree_.move(node), tree_.step_cost(node), next};
 }
 
 void CheapestPaths::ListAllButFirst(Answers& answers) const {
   BackwardWalk walk(*this);
   const auto step = [&](size_t i) {
-    const auto& [node, way] = walk[walk.size() - 2 - i];
-    return Step{tree_.state(way.from), way.move, tree_.state(node), way.cost};
+    const auto& [node, edge] = walk[walk.size() - 2 - i];
+    return Step{tree_.state(edge.from), edge.move, tree_.state(node), edge.cost};
   };
   bool first = true;
   for (const NodeId goal : goals_) {
     for (walk.Push(goal); !walk.empty();) {
       if (answers.enough()) return;
-      const auto [node, way] = walk.top();
-      if (!way) {
+      const auto [node, edge] = walk.top();
+      if (!edge) {
         if (tree_[node].parent == kNoNode && !std::exchange(first, false)) {
           budget_.Tick(walk.size());
           answers.Add({tree_.state(node), walk.size() - 1, tree_[goal].cost, step});
         }
         walk.Pop();
-        walk.NextWay();
-      } else if (walk.IsOn(way.from)) {
-        walk.NextWay();
+        walk.NextEdge();
+      } else if (walk.IsOn(edge.from)) {
+        walk.NextEdge();
       } else {
-        walk.Push(way.from);
+        walk.Push(edge.from);
       }
     }
   }
@@ -66,7 +66,7 @@ BackwardWalk::BackwardWalk(const CheapestPaths& paths)
     : paths_(paths), frames_(paths.budget()), is_on_(paths.budget(), paths.tree().size()) {}
 
 void BackwardWalk::Push(NodeId node) {
-  frames_.push_back({node, paths_.FirstWayInto(node)});
+  frames_.push_back({node, paths_.FirstEdgeInto(node)});
   is_on_[node] = true;
 }
 
@@ -75,9 +75,9 @@ void BackwardWalk::Pop() {
   frames_.pop_back();
 }
 
-void BackwardWalk::NextWay() {
+void BackwardWalk::NextEdge() {
   paths_.budget().Tick();
-  if (!empty()) frames_.back().way = paths_.After(top().way);
+  if (!empty()) frames_.back().edge = paths_.After(top().edge);
 }
 
 }  // namespace puzzled::search

@@ -16,10 +16,10 @@ namespace puzzled::search {
 class CheapestPaths {
  public:
   // One of the steps into a node. The first is the tree's own.
-  struct Way {
+  struct InEdge {
     static constexpr uint32_t kEnd = std::numeric_limits<uint32_t>::max();
 
-    NodeId from = kNoNode;  // `kNoNode` past the last way.
+    NodeId from = kNoNode;  // `kNoNode` past the last edge.
     uint32_t move = 0;
     double cost = 0;
     uint32_t next = kEnd;
@@ -38,8 +38,10 @@ class CheapestPaths {
   void ListAllButFirst(Answers& answers) const;
   std::string Count() const;
 
-  Way FirstWayInto(NodeId node) const;
-  Way After(const Way& way) const { return way.next == Way::kEnd ? Way{} : others_[way.next]; }
+  InEdge FirstEdgeInto(NodeId node) const;
+  InEdge After(const InEdge& edge) const {
+    return edge.next == InEdge::kEnd ? InEdge{} : others_[edge.next];
+  }
   const Array<NodeId>& goals() const { return goals_; }
   const SearchTree& tree() const { return tree_; }
   Budget& budget() const { return budget_; }
@@ -47,17 +49,17 @@ class CheapestPaths {
  private:
   Budget& budget_;
   const SearchTree& tree_;
-  Array<Way> others_;
+  Array<InEdge> others_;
   Array<uint32_t> latest_other_;  // For each node, one more than its place in `others_`.
   Array<NodeId> goals_;
 };
 
-// A depth-first walk backwards along the ways, which never comes to a node that it is on.
+// A depth-first walk backwards along the edges, which visits no node twice on one path.
 class BackwardWalk {
  public:
   struct Frame {
     NodeId node;
-    CheapestPaths::Way way;  // The one being followed from it.
+    CheapestPaths::InEdge edge;  // The edge into it that is being followed.
   };
 
   explicit BackwardWalk(const CheapestPaths& paths);
@@ -70,7 +72,7 @@ class BackwardWalk {
 
   void Push(NodeId node);
   void Pop();
-  void NextWay();  // Of the top frame, if there is one.
+  void NextEdge();  // Moves the top frame, if there is one, to its next edge.
 
  private:
   const CheapestPaths& paths_;

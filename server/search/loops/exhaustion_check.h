@@ -2,7 +2,7 @@
 //
 // Checking only the current path, such a search would end no sooner than its longest path without
 // a repeat, which even in a small space takes an age. So the first few thousand states are noted;
-// if there prove to be more, the census is dropped. It never changes which nodes a pass expands.
+// if there prove to be more, the check gives up. It never changes which nodes a pass expands.
 #pragma once
 
 #include <optional>
@@ -13,23 +13,25 @@
 
 namespace puzzled::search {
 
-class Census {
+class ExhaustionCheck {
  public:
-  explicit Census(Search& search);
+  explicit ExhaustionCheck(Search& search);
 
   bool active() const { return table_.has_value(); }
 
-  void Drop() { table_.reset(); }
+  void GiveUp() { table_.reset(); }
 
   // Whether every state that was seen has been visited, so that there are no others.
-  bool complete() const { return active() && visited_count_ == table_->size(); }
+  bool complete() const {
+    return active() && visited_count_ > 0 && visited_count_ == table_->size();
+  }
 
-  // A state that does not lose was generated.
+  // Notes that a state which does not lose was generated.
   void See(States state) {
     if (active()) Note(state, false);
   }
 
-  // It was expanded, or accepted as a goal.
+  // Notes that a state was expanded, or reported as a goal.
   void Visit(States state) {
     if (active()) Note(state, true);
   }

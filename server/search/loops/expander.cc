@@ -1,10 +1,42 @@
 #include "search/loops/expander.h"
 
+#include <fmt/format.h>
+
+#include <bit>
 #include <numeric>
 #include <string>
 #include <vector>
 
+#include "search/containers/priority_queue.h"
+
 namespace puzzled::search {
+namespace {
+
+// Hexadecimal digits that sort as the numbers do.
+std::string SortableDigits(double number) {
+  const auto bits = std::bit_cast<uint64_t>(number + 0.0);
+  return fmt::format("{:016x}", number < 0 ? ~bits : bits | uint64_t{1} << 63);
+}
+
+// `Node::frontier_key`. Only the strategies with a `PriorityQueue` have a rule for ties.
+std::string FrontierKey(Search& search, const Node& node, const Remarks& remarks) {
+  const TieBreak rule = search.options.tie_break;
+  const double priority = node.priority.value_or(0);
+  std::string key = remarks.layer ? SortableDigits(*remarks.layer) : "";
+  key += SortableDigits(rule == TieBreak::kDefault ? priority : WithoutNoise(priority));
+  if (remarks.tie) key += SortableDigits(*remarks.tie);
+  if (rule == TieBreak::kLowestEstimate) {
+    key += SortableDigits(WithoutNoise(node.estimate.value_or(0)));
+  } else if (rule == TieBreak::kAlphabetical) {
+    for (const unsigned char byte : search.model.StateText(node.state)) {
+      key += fmt::format("{:02x}", byte);
+    }
+    key += '-';  // It sorts before any digit, so a name goes before those that it begins.
+  }
+  return key + fmt::format("{:016x}", NewestGoesFirst(rule) ? ~node.id : node.id);
+}
+
+}  // namespace
 
 void EmitEvent(Search& search, NodeEvent event, Node node, const Remarks& remarks) {
   node.event = event;
@@ -22,6 +54,11 @@ void EmitEvent(Search& search, NodeEvent event, Node node, const Remarks& remark
     const bool open = search.model.TestOne(node.state) == Status::kOpen;
     node.estimate = open ? search.Estimate(node.state) : 0;
   }
+  std::string key;
+  if (event == NodeEvent::kGenerated || event == NodeEvent::kReopened) {
+    key = FrontierKey(search, node, remarks);
+    node.frontier_key = key;
+  }
   search.Emit(node);
 }
 
@@ -31,8 +68,11 @@ void BeginIteration(Search& search, std::optional<double> bound) {
   if (search.Wants(NodeEvent::kIteration)) EmitEvent(search, NodeEvent::kIteration, {});
 }
 
-Expander::Expander(Search& search)
+Expander::Expander(Search& search, DearEstimates dear)
     : search_(search),
+      on_demand_(dear == DearEstimates::kOnDemand && search.heuristic &&
+                 search.heuristic->properties().dear),
+      eager_(on_demand_ ? nullptr : search.heuristic.get()),
       own_(search.model.traits().words, search.budget),
       reorders_(search.options.order != SuccessorOrder::kFile),
       order_(search.budget),
@@ -42,9 +82,8 @@ Child Expander::Root(States state) {
   root_.assign(state.begin(), state.end());
   parent_ = {};
   Child root{.state = root_, .status = search_.model.TestOne(root_)};
-  if (root.status == Status::kOpen && search_.heuristic != nullptr) {
-    root.estimate = search_.Estimate(root_);
-  }
+  if (root.status == Status::kOpen) root.estimate = search_.Estimate(root_);
+  search_.met_dead_end |= root.estimate == kInfinity;
   return root;
 }
 
@@ -93,7 +132,7 @@ void Expander::TraceChild(NodeEvent event, const Child& child, const Remarks& re
   Node node = BelowParent(id, child.move);
   node.cost += child.step_cost;
   node.state = child.state;
-  if (search_.heuristic != nullptr) node.estimate = child.estimate;
+  if (eager_ != nullptr) node.estimate = child.estimate;
   EmitEvent(search_, event, node, remarks);
 }
 

@@ -4,40 +4,25 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <limits>
 #include <optional>
 #include <string_view>
 
 #include "model/memory.h"
+#include "search/child.h"
 #include "search/random.h"
 #include "search/search.h"
 
 namespace puzzled::search {
-
-// A successor, or the start. Its state is good until the next expansion.
-struct Child {
-  States state;
-  uint32_t move = 0;
-  Status status = Status::kOpen;
-  double step_cost = 0;
-  double estimate = 0;
-
-  bool wins() const { return status == Status::kWin; }
-  bool loses() const { return status == Status::kLose; }
-};
-
-// A node's successors, among those of other nodes.
-struct Expansion {
-  const Successors* successors = nullptr;
-  size_t first = 0;
-  size_t size = 0;
-};
 
 // What an event says beyond the node itself.
 struct Remarks {
   std::optional<double> priority;
   uint64_t other = 0;
   std::string_view why;
+  // Besides the priority, these order a node that joins the frontier: `layer` counts before the
+  // priority, and `tie` after it.
+  std::optional<double> layer;
+  std::optional<double> tie;
 };
 
 inline constexpr std::string_view kAtDepthLimit = "at the depth limit";
@@ -57,23 +42,29 @@ inline void LeaveFrontier(Progress& progress, uint64_t depth) {
   progress.depth = std::max(progress.depth, depth);
 }
 
-// Also the range of the children of the node that it expanded last.
+// When a dear heuristic is asked about a child: with the expansion, or only by `Estimate`.
+enum class DearEstimates : uint8_t { kAtOnce, kOnDemand };
+
+// An expander is also a range, over the children of the node that it expanded last.
 class Expander {
  public:
-  explicit Expander(Search& search);
+  explicit Expander(Search& search, DearEstimates dear = DearEstimates::kAtOnce);
+
+  // The heuristic that is asked about every child as it is generated, or null.
+  const Heuristic* eager_heuristic() const { return eager_; }
 
   // A node without a parent: the start, or the given state.
   Child Root() { return Root(search_.model.Starts()); }
   Child Root(States state);
 
-  // `describe` gives the node for the trace, and is called only if there is one. The model is
-  // not asked for successors that were `made` earlier.
+  // `describe` gives the node for the trace, and is called only if there is a trace. The model is
+  // not asked for successors that a batch has `made` already.
   template <typename Describe>
   const Expander& Expand(States state, Describe describe, const Expansion* made = nullptr) {
     search_.budget.CountExpanded();
     if (search_.tracing()) [[unlikely]]
       TraceExpanded(describe());
-    if (made == nullptr) ExpandAndEstimate(search_.model, search_.heuristic.get(), state, own_);
+    if (made == nullptr) ExpandAndEstimate(search_.model, eager_, state, own_);
     last_ = made != nullptr ? *made : Expansion{&own_, 0, own_.size()};
     search_.progress.generated += last_.size;
     if (search_.tracing() || reorders_) [[unlikely]]
@@ -82,13 +73,21 @@ class Expander {
   }
 
   const Successors& successors() const { return own_; }  // In the order of the file.
-  const Expansion& last() const { return last_; }        // Likewise.
   size_t size() const { return last_.size; }
   Child operator[](size_t position) const {
     const Successors& all = *last_.successors;
     const size_t i = last_.first + (reorders_ ? order_[position] : position);
     return {all.state(i), all.move(i), all.status(i), all.cost(i),
-            search_.heuristic ? all.estimate(i) : 0};
+            eager_ != nullptr ? all.estimate(i) : 0};
+  }
+
+  // Gives a child's estimate, and first writes it into the child if it was put off.
+  double Estimate(Child& child) {
+    if (on_demand_ && child.status == Status::kOpen) [[unlikely]]
+      child.estimate = search_.Estimate(child.state);
+    if (child.estimate == kInfinity) [[unlikely]]
+      search_.met_dead_end = true;
+    return child.estimate;
   }
 
   struct Iterator {
@@ -101,19 +100,22 @@ class Expander {
   Iterator begin() const { return {this, 0}; }
   Iterator end() const { return {this, size()}; }
 
-  // Traces a child that joins the frontier, and returns its id.
-  uint64_t Joined(const Child& child, double priority, uint64_t replaces = 0) {
+  // Traces a child that joins the frontier, in place of `place.other` if any, and returns its id.
+  uint64_t Joined(const Child& child, const Remarks& place) {
     JoinFrontier(search_.progress);
     if (!search_.tracing()) [[likely]]
       return 0;
-    const NodeEvent event = replaces == 0 ? NodeEvent::kGenerated : NodeEvent::kReopened;
-    if (search_.Wants(event)) TraceChild(event, child, {priority, replaces}, search_.last_id + 1);
+    const NodeEvent event = place.other == 0 ? NodeEvent::kGenerated : NodeEvent::kReopened;
+    if (search_.Wants(event)) TraceChild(event, child, place, search_.last_id + 1);
     return ++search_.last_id;
   }
 
-  // Traces a child that does not.
+  // Traces a child that does not join the frontier.
   void Dropped(NodeEvent event, const Child& child, const Remarks& remarks = {}) {
     if (search_.Wants(event)) TraceChild(event, child, remarks, ++search_.last_id);
+  }
+  void DroppedDeadEnd(const Child& child) {
+    Dropped(NodeEvent::kCutOff, child, {.why = "the heuristic says that it is a dead end"});
   }
 
  private:
@@ -125,6 +127,8 @@ class Expander {
   Node BelowParent(uint64_t id, uint32_t move) const;
 
   Search& search_;
+  bool on_demand_;
+  const Heuristic* eager_;
   Successors own_;
   Expansion last_;
 
@@ -133,7 +137,7 @@ class Expander {
   Random random_;
 
   State root_;
-  Node parent_;  // For the trace; its id is 0 while the child is a root.
+  Node parent_;  // For the trace; its id is 0 before the first expansion of a pass.
   State parent_state_;
 };
 

@@ -4,65 +4,68 @@
 
 namespace puzzled::search {
 
-std::string_view GraphSearchLacks(const Search& search, bool cheapest_first) {
-  const std::string_view lack = LacksForSeveral(search, cheapest_first);
-  if (lack.empty() && WantsSeveralCheapest(search.options) && !search.model.traits().unit_costs &&
+std::string_view UnmetForGraphSearch(const Search& search, FirstSolution first) {
+  const std::string_view unmet = UnmetForSeveralSolutions(search, first);
+  if (unmet.empty() && WantsSeveralCheapest(search.options) && !search.model.traits().unit_costs &&
       search.budget.limits().depth != kUnlimited) {
     return "lists or counts solutions within a depth limit only where every action costs 1";
   }
-  return lack;
+  return unmet;
 }
 
-GraphSearch::GraphSearch(Search& search, Ranking ranking, CheaperPaths cheaper_paths,
-                         bool cheapest_first)
+GraphSearch::GraphSearch(Search& search, const Behaviour& behaviour)
     : search_(search),
-      ranking_(ranking),
+      behaviour_(behaviour),
       closes_(search.options.duplicates == Duplicates::kClosed),
-      tests_early_(search.options.goal_test == GoalTest::kOnGeneration),
-      drops_repeats_(search.options.duplicates != Duplicates::kTree),
+      tests_on_generation_(search.options.goal_test == GoalTest::kOnGeneration),
       tree_(search),
-      reached_(search, tree_, cheaper_paths),
-      expander_(search),
-      answers_(search, cheapest_first),
-      plain_(search.options.duplicates == Duplicates::kGraph &&
-             search.options.order == SuccessorOrder::kFile && !tests_early_ &&
-             !WantsSeveralCheapest(search.options) && search.budget.limits().depth == kUnlimited) {
+      reached_(search, tree_, behaviour.cheaper_paths),
+      expander_(search, DearEstimates::kOnDemand),
+      answers_(search, behaviour.first_solution) {
   if (WantsSeveralCheapest(search.options)) cheapest_.emplace(search, tree_);
 }
 
-[[gnu::noinline]] Ranked GraphSearch::Admit(NodeId parent, const Child& child) {
-  if (done()) return {};
-  if (child.loses()) {
-    expander_.Dropped(NodeEvent::kLosing, child);
-    return {};
-  }
-  if (IsMoveBack(parent, child)) return {};
-
-  const SearchTree::Record record = tree_.Below(parent, child);
-  const Reached::Verdict verdict = reached_.Judge(child.state, record);
-  if (verdict.repeats != kNoNode) {
-    NoteRepeat(verdict.repeats, record, child.move, child.step_cost);
-    expander_.Dropped(NodeEvent::kDuplicate, child, {.other = tree_.trace_id(verdict.repeats)});
-    return {};
-  }
-
-  if (verdict.replaces != kNoNode && !closes_) Replace(verdict.replaces);
-  const double priority = ranking_.Of(record.depth, record.cost, child.estimate);
-  const uint64_t id = expander_.Joined(child, priority, tree_.trace_id(verdict.replaces));
-  const NodeId node = tree_.Add(record, child, id);
-  if (!closes_) reached_.Enter(node);
-  search_.progress.states = reached_.states();
-
-  if (!tests_early_ || !child.wins()) return {node, priority, child.estimate};
-  if (Take({node, priority})) Accept(node);
+FrontierNode GraphSearch::AddRoot(States state) {
+  assert(tree_.size() == 0);
+  Candidate root{expander_.Root(state)};
+  if (!root.loses()) return AddIfBetter(root);
+  expander_.Dropped(NodeEvent::kLosing, root);
   return {};
 }
 
-// The commonest duplicate is known without a look in the table, unless its details are wanted.
-inline bool GraphSearch::IsMoveBack(NodeId parent, const Child& child) const {
-  if (parent == kNoNode || !drops_repeats_ || cheapest_ || search_.tracing()) return false;
-  const NodeId grandparent = tree_[parent].parent;
-  return grandparent != kNoNode && SameState(child.state, tree_.state(grandparent));
+FrontierNode GraphSearch::AddIfBetter(Candidate& child) {
+  const NodeId earlier = reached_.Judge(child.state, RecordOf(child)).repeats;
+  if (earlier != kNoNode) {
+    DropDuplicate(child, EarlierNode(earlier));
+    return {};
+  }
+  const double estimate = child.depth == 0 ? child.estimate : h(child);
+  return Add(child, behaviour_.priority.Of(child.depth, child.g, estimate));
+}
+
+[[gnu::noinline]] FrontierNode GraphSearch::AddBySlowPath(const Candidate& child, double priority) {
+  if (child.estimate == kInfinity) {
+    expander_.DroppedDeadEnd(child);
+    return {};
+  }
+  const SearchTree::Record record = RecordOf(child);
+  const Reached::Verdict verdict = reached_.Judge(child.state, record);
+  assert(verdict.repeats == kNoNode);
+  if (verdict.replaces != kNoNode && !closes_) Replace(verdict.replaces);
+  const uint64_t trace_id = expander_.Joined(
+      child, {.priority = priority,
+              .other = tree_.trace_id(verdict.replaces),
+              .layer = behaviour_.by_layers ? std::optional<double>(child.depth) : std::nullopt,
+              .tie = behaviour_.frontier});
+  const NodeId id = tree_.Add(record, child, trace_id);
+  if (!closes_) reached_.Enter(id);
+  search_.progress.states = reached_.states();
+  return {id, priority, child.estimate};
+}
+
+[[gnu::noinline]] void GraphSearch::NoteDuplicate(const Candidate& child, const Earlier& earlier) {
+  NoteEqualPath(earlier.id, RecordOf(child), child.move, child.step_cost);
+  expander_.Dropped(NodeEvent::kDuplicate, child, {.other = tree_.trace_id(earlier.id)});
 }
 
 void GraphSearch::Replace(NodeId node) {
@@ -74,25 +77,26 @@ void GraphSearch::Replace(NodeId node) {
   }
 }
 
-void GraphSearch::NoteRepeat(NodeId old, SearchTree::Record record, uint32_t move,
-                             double step_cost) {
+// Keeps a second path of the same cost, where all the cheapest solutions are wanted.
+void GraphSearch::NoteEqualPath(NodeId earlier, const SearchTree::Record& record, uint32_t move,
+                                double step_cost) {
   if (cheapest_ && search_.options.duplicates != Duplicates::kPath &&
-      SameCost(tree_[old].cost, record.cost)) {
-    cheapest_->AddStep(record.parent, move, step_cost, old);
+      SameCost(tree_[earlier].cost, record.cost)) {
+    cheapest_->AddStep(record.parent, move, step_cost, earlier);
   }
 }
 
-bool GraphSearch::Take(const Ranked& ranked) {
+bool GraphSearch::Take(const FrontierNode& taken) {
   search_.budget.Tick();
-  const NodeId node = ranked.node;
+  const NodeId node = taken.id;
   if (tree_[node].stage != Stage::kWaiting) return false;
-  priority_ = ranked.priority;
+  priority_ = taken.priority;
   if (cheapest_ && !MayLeadToCheapest(node)) return false;
   LeaveFrontier(search_.progress, tree_[node].depth);
   if (closes_ && !Close(node)) return false;
   tree_[node].stage = Stage::kTaken;
-  if (Wins(node) || tree_[node].depth < search_.budget.limits().depth) return true;
-  answers_.CutOff(std::max(tree_[node].cost, ranking_.g * priority_));
+  if (IsGoal(taken) || tree_[node].depth < search_.budget.limits().depth) return true;
+  answers_.CutOff(std::max(tree_[node].cost, behaviour_.priority.g * priority_));
   Trace(NodeEvent::kCutOff, node, {.why = kAtDepthLimit});
   return false;
 }
@@ -103,15 +107,16 @@ bool GraphSearch::MayLeadToCheapest(NodeId node) {
   const double least = *search_.result.cost;
   past_cheapest_ = Cheaper(least, priority_);
   if (past_cheapest_) return false;
-  if (Wins(node) || !search_.model.traits().unit_costs || tree_[node].cost < least) return true;
+  if (IsGoal({node}) || !search_.model.traits().unit_costs || tree_[node].cost < least) return true;
   Discard({node, priority_}, "no solution through it is as cheap");
   return false;
 }
 
+// Enters a node in the closed set. False if its state was expanded before, at no greater cost.
 bool GraphSearch::Close(NodeId node) {
   const Reached::Verdict verdict = reached_.Judge(tree_.state(node), tree_[node]);
   if (verdict.repeats != kNoNode) {
-    NoteRepeat(verdict.repeats, tree_[node], tree_.move(node), tree_.step_cost(node));
+    NoteEqualPath(verdict.repeats, tree_[node], tree_.move(node), tree_.step_cost(node));
     Trace(NodeEvent::kDuplicate, node, {.other = tree_.trace_id(verdict.repeats)});
     return false;
   }
@@ -121,36 +126,49 @@ bool GraphSearch::Close(NodeId node) {
   return true;
 }
 
-void GraphSearch::Accept(NodeId node) {
-  Trace(NodeEvent::kGoal, node);
+void GraphSearch::ReportSolution(const FrontierNode& node) {
+  Trace(NodeEvent::kGoal, node.id);
   // Of several cheapest solutions the first is sent at once, and the others when all are known.
-  if (!cheapest_ || cheapest_->AddGoal(node)) answers_.Add(tree_.PathTo(node));
+  if (!cheapest_ || cheapest_->AddGoal(node.id)) answers_.Add(tree_.PathTo(node.id));
 }
 
-const Expander& GraphSearch::Expand(NodeId node) {
-  const Expansion* const made = std::exchange(made_, nullptr);
-  expander_.Expand(tree_.state(node), [&] { return Describe(node); }, made);
-  if (made == nullptr) {
+Children<GraphSearch, Candidate> GraphSearch::Expand(const FrontierNode& node) {
+  const SearchTree::Record& record = tree_[node.id];
+  assert(record.stage == Stage::kTaken);
+  if (record.depth == SearchTree::kDeepest) throw Stopped(StopReason::kMemoryLimit);
+  parent_ = node.id;
+  // The commonest duplicate, a move straight back, needs no look-up unless it is to be noted.
+  const Options& options = search_.options;
+  const bool notes_duplicates = cheapest_ || options.trace == TraceLevel::kFull;
+  skipped_ = notes_duplicates || options.duplicates == Duplicates::kTree ? kNoNode : record.parent;
+  usual_conventions_ = !notes_duplicates && options.duplicates == Duplicates::kGraph &&
+                       search_.budget.limits().depth == kUnlimited;
+  parent_cost_ = record.cost;
+  child_depth_ = record.depth + 1;
+
+  const Expansion* const batched = std::exchange(batched_, nullptr);
+  expander_.Expand(tree_.state(node.id), [&] { return Describe(node.id); }, batched);
+  if (batched == nullptr) {
     for (const Child& child : expander_) reached_.Prefetch(HashState(child.state));
   }
-  return expander_;
+  return Children<GraphSearch, Candidate>(*this);
 }
 
-bool GraphSearch::StartForecasts() {
-  constexpr size_t kNodesWorthAForecast = 4096;
+bool GraphSearch::StartBatches() {
+  constexpr size_t kNodesWorthBatches = 4096;
   // Expanding a set of states takes time and memory that the search might never have needed.
-  if (tree_.size() < kNodesWorthAForecast || search_.model.traits().kind == Kind::kBlind ||
+  if (tree_.size() < kNodesWorthBatches || search_.model.traits().kind == Kind::kBlind ||
       search_.options.trace == TraceLevel::kFull) {
     return false;
   }
-  forecast_.emplace(search_, tree_, reached_, ranking_);
+  batches_.emplace(search_, tree_, reached_, behaviour_.priority, expander_.eager_heuristic());
   return true;
 }
 
-void GraphSearch::Discard(const Ranked& ranked, std::string_view why) {
-  tree_[ranked.node].stage = Stage::kDiscarded;
+void GraphSearch::Discard(const FrontierNode& node, std::string_view why) {
+  tree_[node.id].stage = Stage::kDiscarded;
   --search_.progress.frontier;
-  Trace(NodeEvent::kCutOff, ranked.node, {.priority = ranked.priority, .why = why});
+  Trace(NodeEvent::kCutOff, node.id, {.priority = node.priority, .why = why});
 }
 
 Outcome GraphSearch::Finish() {

@@ -1,15 +1,10 @@
-// All that bfs, dfs, ucs, greedy, astar, bidirectional and beam have in common. A strategy keeps
-// the frontier and writes the loop; this keeps the nodes and applies the request's conventions.
-//
-//   frontier.Push(graph.Admit(kNoNode, graph.Start()))
-//   while (!graph.done() && !frontier.empty())
-//     node = frontier.Pop()
-//     if (!graph.Take(node)) continue
-//     if (graph.Wins(node)) graph.Accept(node)
-//     else graph.Expand(node, frontier.Push)
+// The bookkeeping of the searches that keep every node: bfs, dfs, ucs, greedy, astar, bidirectional
+// and beam. A strategy owns the frontier, writes the loop and makes the decisions. This stores the
+// nodes, counts and traces them, and applies the conventions that the request asks for.
 #pragma once
 
 #include <array>
+#include <cassert>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -24,138 +19,193 @@
 
 namespace puzzled::search {
 
-// A node as the frontier holds it. False for a child that was turned away.
-struct Ranked {
-  NodeId node = kNoNode;
-  double priority = 0;
-  double estimate = 0;
-
-  explicit operator bool() const { return node != kNoNode; }
+// A child of the node that is being expanded. It is no node until `Add` makes it one.
+struct Candidate : Child {
+  double g = 0;  // The cost of the path to it.
+  uint32_t depth = 0;
 };
 
-// For `Strategy::lacks`, as `LacksForSeveral`.
-std::string_view GraphSearchLacks(const Search& search, bool cheapest_first);
+// The node by which a state was reached before. False if there is none.
+struct Earlier {
+  NodeId id = kNoNode;
+  double g = 0;
+  bool expanded = false;
+
+  explicit operator bool() const { return id != kNoNode; }
+};
+
+// For `Strategy::unmet_requirement`.
+std::string_view UnmetForGraphSearch(const Search& search, FirstSolution first);
 
 class GraphSearch {
  public:
-  GraphSearch(Search& search, Ranking ranking, CheaperPaths cheaper_paths, bool cheapest_first);
+  // What the strategy's loop does, for the parts that must foresee it: batch expansion, the order
+  // of a traced frontier, the conventions that keep several nodes of a state, and the claims.
+  struct Behaviour {
+    PriorityWeights priority;
+    CheaperPaths cheaper_paths = CheaperPaths::kIgnored;
+    FirstSolution first_solution = FirstSolution::kAny;
+    bool by_layers = false;          // A shallower node leaves first, whatever its priority.
+    std::optional<double> frontier;  // Of two frontiers, the lower goes first in a tie.
+  };
 
+  GraphSearch(Search& search, const Behaviour& behaviour);
+
+  // Whether the request has all the solutions that it asked for.
   bool done() const { return answers_.enough() || past_cheapest_; }
   SearchTree& tree() { return tree_; }
   const Reached& reached() const { return reached_; }
   Answers& answers() { return answers_; }
+  Expander& expander() { return expander_; }
 
-  Child Start() { return expander_.Root(); }
-  Child Root(States state) { return expander_.Root(state); }
+  // Makes the node of the start, or of another root. False if that state loses.
+  FrontierNode AddStart() { return AddRoot(search_.model.Starts()); }
+  FrontierNode AddRoot(States state);
 
-  // Makes a node of a child, unless it loses or repeats a state that the conventions drop. With
-  // the goal test on generation, a child that wins is accepted here and now.
-  Ranked Admit(NodeId parent, const Child& child);
+  // Notes that a node has left the frontier. False if it is to be passed over: a better path to its
+  // state has been found since, or it lies at the depth limit and is no goal.
+  bool Take(const FrontierNode& node);
 
-  // Takes a node out of the frontier. False if it is to be passed over: a better one has come
-  // since, or it lies at the depth limit and does not win.
-  bool Take(const Ranked& ranked);
+  bool IsGoal(const FrontierNode& node) const { return tree_[node.id].wins != 0; }
+  void ReportSolution(const FrontierNode& node);
 
-  bool Wins(NodeId node) const { return tree_[node].wins != 0; }
-  void Accept(NodeId node);
-  const Expander& Expand(NodeId node);
+  // The children of a node, less those that lose. Given the frontier, a large search expands the
+  // next few nodes in the same batch, which changes only its speed.
+  Children<GraphSearch, Candidate> Expand(const FrontierNode& node);
+  template <typename Frontier>
+  Children<GraphSearch, Candidate> Expand(const FrontierNode& node, const Frontier& frontier);
 
-  // Expands a node, admits its children in turn, and calls `keep` with each that becomes a node.
-  template <typename Keep>
-  void Expand(NodeId node, Keep keep) {
-    const Expander& children = Expand(node);
-    if (MayAdmitPlainly(node))
-      return WithWords(tree_.words(), [&](auto words) { AdmitPlainly(node, words, keep); });
-    for (const Child& child : children) {
-      if (const Ranked ranked = Admit(node, child)) keep(ranked);
-    }
+  // Looks a child's state up in the table of reached states. An earlier node counts only as the
+  // conventions say: never in a tree search, and not if it is deeper under a depth limit. Each call
+  // is to be followed by `Add` or `DropDuplicate`.
+  Earlier FindReached(const Candidate& child);
+
+  // The heuristic's estimate, which a dear heuristic works out only now.
+  double h(Candidate& child) { return expander_.Estimate(child); }
+
+  // Makes a node of a child, and enters it in the table of reached states. Returns no node for a
+  // dead end, or for a goal that was reported at once because the goal test is on generation.
+  FrontierNode Add(const Candidate& child, double priority) {
+    const FrontierNode node = AddUntested(child, priority);
+    if (!tests_on_generation_ || !child.wins()) [[likely]]
+      return node;
+    if (Take(node)) ReportSolution(node);
+    return {};
+  }
+  FrontierNode AddUntested(const Candidate& child, double priority);
+
+  void DropDuplicate(const Candidate& child, const Earlier& earlier) {
+    if (!usual_conventions_) [[unlikely]]
+      NoteDuplicate(child, earlier);
   }
 
-  // For speed alone, before a node is expanded. `upcoming` may be asked to fill a span with the
-  // nodes that are likely to be taken after it, and returns how many it wrote.
-  template <typename Upcoming>
-  void LookAhead(NodeId node, Upcoming upcoming) {
-    if (!forecast_ && !StartForecasts()) return;
-    made_ = forecast_->Take(tree_.state(node));
-    if (made_ != nullptr || !forecast_->is_due()) return;
-    std::array<NodeId, Forecast::kMostNodes> nodes{node};
-    const size_t more = upcoming(std::span(nodes).subspan(1, forecast_->nodes_wanted() - 1));
-    forecast_->Make(std::span(nodes).first(1 + more), priority_);
-    made_ = forecast_->Take(tree_.state(node));
-  }
+  // `FindReached`, and then `Add` or `DropDuplicate`, as the `Behaviour` says.
+  FrontierNode AddIfBetter(Candidate& child);
 
   // Drops a waiting node and forgets that its state was reached.
-  void Discard(const Ranked& ranked, std::string_view why);
+  void Discard(const FrontierNode& node, std::string_view why);
 
   // Lists or counts the further cheapest solutions, if they were asked for.
   Outcome Finish();
 
  private:
-  bool MayAdmitPlainly(NodeId parent);
-  template <typename Words, typename Keep>
-  void AdmitPlainly(NodeId parent, Words words, Keep keep);
-  bool StartForecasts();
-  bool IsMoveBack(NodeId parent, const Child& child) const;
+  friend class Children<GraphSearch, Candidate>;
+
+  bool NextChild(size_t& position, Candidate& child);
+  SearchTree::Record RecordOf(const Candidate& child) const {
+    return {.cost = child.g, .parent = parent_, .depth = child.depth, .wins = child.wins()};
+  }
+  Earlier EarlierNode(NodeId id) const {
+    return {id, tree_[id].cost, tree_[id].stage == Stage::kTaken};
+  }
+  FrontierNode AddBySlowPath(const Candidate& child, double priority);
+  void NoteDuplicate(const Candidate& child, const Earlier& earlier);
+  void NoteEqualPath(NodeId earlier, const SearchTree::Record& record, uint32_t move,
+                     double step_cost);
+  bool StartBatches();
   bool Close(NodeId node);
   void Replace(NodeId node);
-  void NoteRepeat(NodeId old, SearchTree::Record record, uint32_t move, double step_cost);
   bool MayLeadToCheapest(NodeId node);
   void Trace(NodeEvent event, NodeId node, const Remarks& remarks = {});
   Node Describe(NodeId node) const;
 
   Search& search_;
-  Ranking ranking_;
-  bool closes_;         // States count as reached once expanded, not once generated.
-  bool tests_early_;    // The goal test is on generation.
-  bool drops_repeats_;  // This is no tree search.
+  Behaviour behaviour_;
+  bool closes_;  // States count as reached once expanded, not once generated.
+  bool tests_on_generation_;
   SearchTree tree_;
   Reached reached_;
   Expander expander_;
   Answers answers_;
   std::optional<CheapestPaths> cheapest_;
-  std::optional<Forecast> forecast_;
-  const Expansion* made_ = nullptr;  // Of the node that is about to be expanded.
-  bool plain_;                       // The conventions suit `AdmitPlainly`.
+  std::optional<BatchExpander> batches_;
   bool past_cheapest_ = false;
-  double priority_ = 0;  // Of the node that was taken last.
+
+  // These describe the node that was taken last.
+  double priority_ = 0;
+  const Expansion* batched_ = nullptr;  // Its successors, if a batch has them.
+  NodeId parent_ = kNoNode;             // It, once it is being expanded.
+  NodeId skipped_ = kNoNode;            // Its parent, if a move back there is skipped.
+  double parent_cost_ = 0;
+  uint32_t child_depth_ = 0;
+  bool usual_conventions_ = false;  // Each state has one node, and no duplicate is noted.
 };
 
-inline bool GraphSearch::MayAdmitPlainly(NodeId parent) {
-  const SearchTree::Record& record = tree_[parent];
-  return plain_ && search_.options.trace != TraceLevel::kFull && record.parent != kNoNode &&
-         record.depth < SearchTree::kDeepest && tree_.HasRoomFor(expander_.size()) &&
-         reached_.HasRoomFor(expander_.size());
+template <typename Frontier>
+Children<GraphSearch, Candidate> GraphSearch::Expand(const FrontierNode& node,
+                                                     const Frontier& frontier) {
+  if (batches_ || StartBatches()) {
+    batched_ = batches_->Find(tree_.state(node.id));
+    if (batched_ == nullptr && batches_->is_due()) {
+      std::array<NodeId, BatchExpander::kMostNodes> nodes{node.id};
+      const size_t more = frontier.Peek(std::span(nodes).subspan(1, batches_->nodes_wanted() - 1));
+      batches_->Expand(std::span(nodes).first(1 + more), priority_);
+      batched_ = batches_->Find(tree_.state(node.id));
+    }
+  }
+  return Expand(node);
 }
 
-// Nearly every child goes back, plainly repeats a node, or is open and new. This is all that
-// `Admit` would do for those.
-template <typename Words, typename Keep>
-void GraphSearch::AdmitPlainly(NodeId parent, Words words, Keep keep) {
-  const auto [successors, first, size] = expander_.last();
-  const Successors::Columns& next = successors->columns();
-  const SearchTree::Record above = tree_[parent];
-  const States previous(tree_.states(0, 0).data() + above.parent * words, words);
-  SearchTree::Record record{.parent = parent, .depth = above.depth + 1U, .indexed = true};
-  for (size_t i = first; i < first + size; ++i) {
-    const States state(next.states + i * words, words);
-    if (SameState(state, previous)) continue;
-    record.cost = above.cost + next.costs[i];
-    const Reached::Glance glance = next.statuses[i] == Status::kOpen
-                                       ? reached_.EnterIfNew(state, record.cost)
-                                       : Reached::Glance::kUnsure;
-    if (glance == Reached::Glance::kRepeats) continue;
-    if (glance == Reached::Glance::kUnsure) [[unlikely]] {
-      if (const Ranked ranked = Admit(parent, expander_[i - first])) keep(ranked);
+[[gnu::always_inline]] inline bool GraphSearch::NextChild(size_t& position, Candidate& child) {
+  while (position < expander_.size()) {
+    child = {expander_[position++]};
+    if (skipped_ != kNoNode && SameState(child.state, tree_.state(skipped_))) continue;
+    if (tests_on_generation_ && done()) [[unlikely]]
+      return false;
+    if (child.loses()) [[unlikely]] {
+      expander_.Dropped(NodeEvent::kLosing, Child(child));
       continue;
     }
-    const double estimate = search_.heuristic == nullptr ? 0 : next.estimates[i];
-    if (search_.tracing()) [[unlikely]]
-      tree_.AddTraceId(++search_.last_id);
-    const NodeId node = tree_.AddInRoom(record, state, next.moves[i], next.costs[i]);
-    JoinFrontier(search_.progress);
-    keep(Ranked{node, ranking_.Of(record.depth, record.cost, estimate), estimate});
+    child.g = parent_cost_ + child.step_cost;
+    child.depth = child_depth_;
+    return true;
   }
+  return false;
+}
+
+[[gnu::always_inline]] inline Earlier GraphSearch::FindReached(const Candidate& child) {
+  const NodeId id = usual_conventions_ ? reached_.Locate(child.state)
+                                       : reached_.Judge(child.state, RecordOf(child)).repeats;
+  return id == kNoNode || tree_[id].stage == Stage::kDiscarded ? Earlier{} : EarlierNode(id);
+}
+
+// Nearly every child that is added has a new state, and takes this fast path.
+[[gnu::always_inline]] inline FrontierNode GraphSearch::AddUntested(const Candidate& child,
+                                                                    double priority) {
+  if (!usual_conventions_ || !reached_.located_new() || child.estimate == kInfinity ||
+      !tree_.HasRoomFor(1)) [[unlikely]] {
+    return AddBySlowPath(Candidate(child), priority);
+  }
+  assert(priority == behaviour_.priority.Of(child.depth, child.g, child.estimate));
+  if (search_.tracing()) [[unlikely]]
+    tree_.AddTraceId(++search_.last_id);
+  SearchTree::Record record = RecordOf(child);
+  record.indexed = true;
+  const NodeId id = tree_.AddInRoom(record, child.state, child.move, child.step_cost);
+  reached_.EnterNew(id);
+  JoinFrontier(search_.progress);
   search_.progress.states = reached_.states();
+  return {id, priority, child.estimate};
 }
 
 }  // namespace puzzled::search

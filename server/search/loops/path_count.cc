@@ -1,5 +1,5 @@
 // Counts cheapest paths without listing them: a node's count is the sum of its predecessors'.
-// Only within a *knot*, a set of nodes that free steps join in cycles, are paths walked one by one.
+// Paths are walked one by one only within a strongly connected component, which free steps make.
 #include <algorithm>
 #include <boost/multiprecision/cpp_int.hpp>
 #include <iterator>
@@ -17,38 +17,39 @@ class PathCounter {
   explicit PathCounter(const CheapestPaths& paths)
       : paths_(paths),
         walk_(paths),
-        knot_walk_(paths),
+        component_walk_(paths),
         marks_(paths.budget(), paths.tree().size()),
         unsettled_(paths.budget()),
         digits_(paths.budget()) {}
 
   BigCount CountTo(NodeId goal) {
-    if (marks_[goal].order == 0) FindKnots(goal);
+    if (marks_[goal].order == 0) FindComponents(goal);
     return Load(goal);
   }
 
  private:
   struct Mark {
-    uint32_t order;   // In which the walk came to it, from 1.
+    uint32_t order;   // When the walk first came to the node, from 1.
     uint32_t lowest;  // The lowest order of an unsettled node that it leads back to.
     uint32_t digit_count;
     bool settled;
     size_t first_digit;  // Of its count, in `digits_`.
   };
 
-  // Tarjan's algorithm, which settles each knot after all that lie before it.
-  void FindKnots(NodeId goal) {
+  // Tarjan's algorithm, which settles each component after all that lie before it.
+  void FindComponents(NodeId goal) {
     for (Visit(goal); !walk_.empty();) {
-      const auto [node, way] = walk_.top();
+      const auto [node, edge] = walk_.top();
       Mark& mark = marks_[node];
-      if (!way) {
+      if (!edge) {
         walk_.Pop();
         if (mark.lowest == mark.order) Settle(node);
-      } else if (marks_[way.from].order == 0) {
-        Visit(way.from);
+      } else if (marks_[edge.from].order == 0) {
+        Visit(edge.from);
       } else {
-        if (!marks_[way.from].settled) mark.lowest = std::min(mark.lowest, marks_[way.from].lowest);
-        walk_.NextWay();
+        if (!marks_[edge.from].settled)
+          mark.lowest = std::min(mark.lowest, marks_[edge.from].lowest);
+        walk_.NextEdge();
       }
     }
   }
@@ -59,30 +60,30 @@ class PathCounter {
     walk_.Push(node);
   }
 
-  // The knot is `head` and the unsettled nodes that came after it.
+  // The component is `head` and the unsettled nodes that came after it.
   void Settle(NodeId head) {
     size_t first = unsettled_.size() - 1;
     while (unsettled_[first] != head) --first;
     for (size_t i = first; i < unsettled_.size(); ++i)
-      Store(unsettled_[i], WalkKnot(unsettled_[i]));
+      Store(unsettled_[i], CountWithinComponent(unsettled_[i]));
     for (; unsettled_.size() > first; unsettled_.pop_back())
       marks_[unsettled_.back()].settled = true;
   }
 
-  BigCount WalkKnot(NodeId end) {
+  BigCount CountWithinComponent(NodeId end) {
     BigCount count = 0;
-    for (knot_walk_.Push(end); !knot_walk_.empty();) {
-      const auto [node, way] = knot_walk_.top();
-      if (!way) {
+    for (component_walk_.Push(end); !component_walk_.empty();) {
+      const auto [node, edge] = component_walk_.top();
+      if (!edge) {
         if (paths_.tree()[node].parent == kNoNode) ++count;
-        knot_walk_.Pop();
-      } else if (marks_[way.from].settled) {
-        count += Load(way.from);
-      } else if (!knot_walk_.IsOn(way.from)) {
-        knot_walk_.Push(way.from);
+        component_walk_.Pop();
+      } else if (marks_[edge.from].settled) {
+        count += Load(edge.from);
+      } else if (!component_walk_.IsOn(edge.from)) {
+        component_walk_.Push(edge.from);
         continue;
       }
-      knot_walk_.NextWay();
+      component_walk_.NextEdge();
     }
     return count;
   }
@@ -107,7 +108,7 @@ class PathCounter {
 
   const CheapestPaths& paths_;
   BackwardWalk walk_;
-  BackwardWalk knot_walk_;
+  BackwardWalk component_walk_;
   Array<Mark> marks_;
   Array<NodeId> unsettled_;
   Array<uint64_t> digits_;

@@ -2,25 +2,38 @@
 
 namespace puzzled::search {
 
-std::string_view PathSearchLacks(const Search& search, bool cheapest_first) {
+std::string_view UnmetForPathSearch(const Search& search, FirstSolution first) {
   if (search.options.duplicates == Duplicates::kClosed) return "keeps no closed set";
-  return LacksForSeveral(search, cheapest_first);
+  return UnmetForSeveralSolutions(search, first);
 }
 
-PathSearch::PathSearch(Search& search, bool cheapest_first)
+PathSearch::PathSearch(Search& search, FirstSolution first)
     : search(search),
-      expander(search),
-      answers(search, cheapest_first),
-      census(search),
+      expander(search, DearEstimates::kOnDemand),
+      answers(search, first),
+      exhaustion(search),
       path(search.model.traits().words, search.budget),
       waiting(search.model.traits().words, search.budget) {}
 
-void PathSearch::Admit(Link link, const Child& child, double child_priority) {
-  link.id = expander.Joined(child, child_priority);
-  waiting.Push(link, child.state, child_priority);
-  if (!WinsEarly(link)) return;
+std::optional<Child> PathSearch::Start() {
+  path.Truncate(0);
+  const Child start = expander.Root();
+  if (start.loses()) {
+    expander.Dropped(NodeEvent::kLosing, start);
+    return std::nullopt;
+  }
+  exhaustion.See(start.state);
+  return start;
+}
+
+void PathSearch::AddWaiting(const Child& child, const Remarks& place) {
+  if (child.estimate == kInfinity) return expander.DroppedDeadEnd(child);
+  Link link = path.Next(child);
+  link.id = expander.Joined(child, place);
+  waiting.Push(link, child.state, *place.priority);
+  if (!WinsAtOnce(child)) return;
   Take(waiting.size() - 1);
-  StopsHere();
+  ReportSolution();
   waiting.Truncate(waiting.size() - 1);
   path.Truncate(link.depth);
 }
@@ -33,27 +46,25 @@ void PathSearch::Take(size_t waiting_index) {
   LeaveFrontier(search.progress, entry.link.depth);
 }
 
-bool PathSearch::StopsHere() {
-  const Link& link = path.last();
-  if (link.wins) {
-    Trace(NodeEvent::kGoal);
-    census.Visit(path.last_state());
-    answers.Add(path.View());
-    return true;
-  }
-  if (link.depth < search.budget.limits().depth) return false;
-  answers.CutOff(link.cost + link.estimate);
-  Trace(NodeEvent::kCutOff, {.why = kAtDepthLimit});
-  return true;
+void PathSearch::ReportSolution() {
+  Trace(NodeEvent::kGoal);
+  exhaustion.Visit(path.last_state());
+  answers.Add(path.View());
 }
 
-const Expander& PathSearch::Expand() {
-  census.Visit(path.last_state());
-  return expander.Expand(path.last_state(), [this] {
+void PathSearch::CutOffAtDepthLimit() {
+  answers.CutOff(path.last().cost + path.last().estimate);
+  Trace(NodeEvent::kCutOff, {.why = kAtDepthLimit});
+}
+
+Children<PathSearch, Child> PathSearch::Expand() {
+  exhaustion.Visit(path.last_state());
+  expander.Expand(path.last_state(), [this] {
     Node node = path.DescribeLast();
     node.priority = priority;
     return node;
   });
+  return Children<PathSearch, Child>(*this);
 }
 
 void PathSearch::Trace(NodeEvent event, const Remarks& remarks) {

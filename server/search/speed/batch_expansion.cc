@@ -6,7 +6,7 @@ namespace {
 constexpr size_t kMostWaves = 64;
 constexpr size_t kMostSuccessorWords = 2048;
 
-// A new forecast waits until three quarters of the last one were used, or until so many nodes were
+// A new batch waits until three quarters of the last one were used, or until so many nodes were
 // expanded without it that its waste is small beside them.
 constexpr int64_t kPriceOfAnEntry = 6;
 constexpr int64_t kWorthOfAHit = 8;
@@ -14,17 +14,19 @@ constexpr int64_t kWorthOfAMiss = 1;
 
 }  // namespace
 
-Forecast::Forecast(Search& search, const SearchTree& tree, const Reached& reached, Ranking ranking)
+BatchExpander::BatchExpander(Search& search, const SearchTree& tree, const Reached& reached,
+                             PriorityWeights weights, const Heuristic* heuristic)
     : search_(search),
       tree_(tree),
       reached_(reached),
-      ranking_(ranking),
+      weights_(weights),
+      heuristic_(heuristic),
       words_(tree.words()),
       entries_(search.budget),
       states_(search.budget),
       hashes_(search.budget) {}
 
-inline uint16_t& Forecast::SlotOf(States sought, uint64_t hash) {
+inline uint16_t& BatchExpander::SlotOf(States sought, uint64_t hash) {
   size_t i = hash >> (64 - kSlotBits);
   while (slots_[i] != 0 &&
          !SameState(sought, {&states_[(slots_[i] - 1) * sought.size()], sought.size()}))
@@ -32,7 +34,7 @@ inline uint16_t& Forecast::SlotOf(States sought, uint64_t hash) {
   return slots_[i];
 }
 
-const Expansion* Forecast::Take(States state) {
+const Expansion* BatchExpander::Find(States state) {
   const uint16_t slot = WithWords(words_, [&](auto words) {
     const States sought(state.data(), words);
     return SlotOf(sought, HashState(sought));
@@ -42,7 +44,7 @@ const Expansion* Forecast::Take(States state) {
   return hit ? &entries_[slot - 1].expansion : nullptr;
 }
 
-inline void Forecast::Add(States added, const Entry& entry) {
+inline void BatchExpander::Add(States added, const Entry& entry) {
   uint16_t& slot = SlotOf(added, entry.hash);
   if (slot != 0 || entries_.size() == kMostEntries) return;
   states_.append(added);
@@ -50,7 +52,7 @@ inline void Forecast::Add(States added, const Entry& entry) {
   slot = static_cast<uint16_t>(entries_.size());
 }
 
-void Forecast::Make(std::span<const NodeId> nodes, double priority) {
+void BatchExpander::Expand(std::span<const NodeId> nodes, double priority) {
   slots_.fill(0);
   entries_.clear();
   states_.clear();
@@ -74,7 +76,7 @@ void Forecast::Make(std::span<const NodeId> nodes, double priority) {
     if (wave == waves_.size()) waves_.emplace_back(words_, search_.budget);
     const size_t end = done + ExpandWave(done, waves_[wave]);
     if (end == done) break;
-    WithWords(words_, [&](auto words) { Follow(done, end, priority, words); });
+    WithWords(words_, [&](auto words) { PrefetchChildren(done, end, priority, words); });
     done = end;
   }
   // By now the table's lines have come, and say which nodes the children will be compared with.
@@ -84,10 +86,10 @@ void Forecast::Make(std::span<const NodeId> nodes, double priority) {
 }
 
 // Expands the first few entries from `first` on, and returns how many.
-size_t Forecast::ExpandWave(size_t first, Successors& wave) {
+size_t BatchExpander::ExpandWave(size_t first, Successors& wave) {
   size_t count = 0;
   try {
-    count = ExpandAndEstimate(search_.model, search_.heuristic.get(),
+    count = ExpandAndEstimate(search_.model, heuristic_,
                               {&states_[first * words_], states_.size() - first * words_}, wave);
   } catch (const RuleError&) {
     return 0;  // The search meets it again if it does take that node.
@@ -102,9 +104,9 @@ size_t Forecast::ExpandWave(size_t first, Successors& wave) {
 }
 
 template <typename Words>
-void Forecast::Follow(size_t first, size_t end, double priority, Words words) {
+void BatchExpander::PrefetchChildren(size_t first, size_t end, double priority, Words words) {
   const Successors::Columns next = entries_[first].expansion.successors->columns();
-  const bool estimates = search_.heuristic != nullptr;
+  const bool estimates = heuristic_ != nullptr;
   for (size_t entry = first; entry < end; ++entry) {
     const Entry parent = entries_[entry];
     if (parent.repeats != kNoNode && tree_[parent.repeats].cost <= parent.cost) continue;
@@ -116,8 +118,9 @@ void Forecast::Follow(size_t first, size_t end, double priority, Words words) {
       reached_.Prefetch(hash);
       hashes_.push_back(hash);
       const double cost = parent.cost + next.costs[i];
-      const double rank = ranking_.Of(parent.depth + 1, cost, estimates ? next.estimates[i] : 0);
-      if (rank <= priority && next.statuses[i] == Status::kOpen)
+      const double rank = weights_.Of(parent.depth + 1, cost, estimates ? next.estimates[i] : 0);
+      // Without the estimates that the priority needs, no child is known to come soon.
+      if (rank <= priority && (estimates || weights_.h == 0) && next.statuses[i] == Status::kOpen)
         Add(child, {cost, parent.depth + 1, hash, parent.hash});
     }
   }

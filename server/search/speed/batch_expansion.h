@@ -11,31 +11,32 @@
 #include <span>
 
 #include "model/memory.h"
+#include "search/child.h"
 #include "search/containers/reached.h"
 #include "search/containers/search_tree.h"
-#include "search/loops/expander.h"
 
 namespace puzzled::search {
 
-class Forecast {
+class BatchExpander {
  public:
   static constexpr size_t kMostNodes = 64;
 
-  Forecast(Search& search, const SearchTree& tree, const Reached& reached, Ranking ranking);
+  BatchExpander(Search& search, const SearchTree& tree, const Reached& reached,
+                PriorityWeights weights, const Heuristic* heuristic);
 
-  // How many nodes `Make` has use for. Under a heuristic each brings several descendants, and all
+  // How many nodes `Expand` has use for. Under a heuristic each brings several descendants, and all
   // that they fetch is to fit in the nearest cache.
-  size_t nodes_wanted() const { return ranking_.h == 0 ? kMostNodes : 24; }
+  size_t nodes_wanted() const { return weights_.h == 0 ? kMostNodes : 24; }
 
-  // Whether the last forecast has repaid its cost, so that another may be made.
+  // Whether the last batch has repaid its cost, so that another may be made.
   bool is_due() const { return credit_ >= 0; }
 
   // Expands these nodes; then those of their children that seem new and rank no worse than
   // `priority`, since they will come sooner still; and so on.
-  void Make(std::span<const NodeId> nodes, double priority);
+  void Expand(std::span<const NodeId> nodes, double priority);
 
   // The successors of a state that is now to be expanded, or null if they are not here.
-  const Expansion* Take(States state);
+  const Expansion* Find(States state);
 
  private:
   static constexpr size_t kMostEntries = 1024;
@@ -47,19 +48,20 @@ class Forecast {
     uint64_t hash;
     uint64_t parent_hash;
     Expansion expansion;
-    NodeId repeats;  // Probably.
+    NodeId repeats;  // The node that it probably repeats.
   };
 
   uint16_t& SlotOf(States sought, uint64_t hash);
   void Add(States added, const Entry& entry);
   size_t ExpandWave(size_t first, Successors& wave);
   template <typename Words>
-  void Follow(size_t first, size_t end, double priority, Words words);
+  void PrefetchChildren(size_t first, size_t end, double priority, Words words);
 
   Search& search_;
   const SearchTree& tree_;
   const Reached& reached_;
-  Ranking ranking_;
+  PriorityWeights weights_;
+  const Heuristic* heuristic_;
   size_t words_;
   Array<Entry> entries_;
   Array<Word> states_;
@@ -67,7 +69,7 @@ class Forecast {
   Array<uint64_t> hashes_;  // Of the successors that the search will look up.
   std::deque<Successors> waves_;
   std::array<uint16_t, 1 << kSlotBits> slots_{};  // By the hash of a state, its entry plus one.
-  int64_t credit_ = 0;                            // What the last forecast has repaid of its cost.
+  int64_t credit_ = 0;                            // What the last batch has repaid of its cost.
 };
 
 }  // namespace puzzled::search

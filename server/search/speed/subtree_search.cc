@@ -4,7 +4,6 @@
 
 #include "model/limits.h"
 #include "search/containers/state_index.h"
-#include "search/loops/expander.h"
 
 namespace puzzled::search {
 namespace {
@@ -31,16 +30,16 @@ uint32_t PathHash(const Word* state, size_t words) {
 
 }  // namespace
 
-size_t Walk::Bytes(size_t words) {
+size_t SubtreeSearch::Bytes(size_t words) {
   return (kDeepest + 3 + kMostDeferred + kDeepestRecursion + 1) * Row::Bytes(words);
 }
 
-Walk::Walk(Search& search, const TreeTop& top, double bound)
+SubtreeSearch::SubtreeSearch(Search& search, const WorkSplit& split, double bound)
     : Descent{.visit = search.model.traits().words == 1   ? Visit<1>
                        : search.model.traits().words == 2 ? Visit<2>
                                                           : Visit<0>,
               .limit = kInfinity},
-      top_(top),
+      split_(split),
       words_(search.model.traits().words),
       heuristic_(search.heuristic ? search.heuristic->properties().in_rules : kNoHeuristic),
       bound_(bound),
@@ -55,24 +54,24 @@ Walk::Walk(Search& search, const TreeTop& top, double bound)
   saved_path_.reserve((kDeepestRecursion + 1) * RowWords(words_));
 }
 
-void Walk::Begin(size_t leaf) {
+void SubtreeSearch::Begin(size_t leaf) {
   leaf_ = leaf;
   counts_ = {};
   generated = 0;
-  deepest_ = path_->Plus(top_.depth(), words_);
-  top_.WritePath(leaf, path_->state(), RowWords(words_));
+  deepest_ = path_->Plus(split_.depth(), words_);
+  split_.WritePath(leaf, path_->state(), RowWords(words_));
   CopyState({path_->state(), words_}, path_->Plus(-1, words_)->state());
   for (Row* node = path_; node != deepest_; node = node->Plus(1, words_))
     Enter(node, LinkFor(node), words_);
   counts_.expanded = 0;
-  deepest_->cost = top_.cost(leaf);
+  deepest_->cost = split_.cost(leaf);
   deferred_.clear();
   deferring_ = true;
   Defer(deepest_);
 }
 
 // The link that is to lead to the node, or `kOnPath` if its state is that of a row before it.
-uint32_t Walk::LinkFor(Row* node) {
+uint32_t SubtreeSearch::LinkFor(Row* node) {
   const uint32_t hash = PathHash<kHashBits>(node->state(), words_);
   uint32_t link = hash;
   for (Row* least = path_;;) {
@@ -84,7 +83,7 @@ uint32_t Walk::LinkFor(Row* node) {
   }
 }
 
-inline void Walk::Enter(Row* node, uint32_t link, size_t words) {
+inline void SubtreeSearch::Enter(Row* node, uint32_t link, size_t words) {
   node->hash = PathHash<kHashBits>(node->state(), words);
   links_[link] = WordsOf(path_, node).size();
   ++counts_.expanded;
@@ -92,20 +91,21 @@ inline void Walk::Enter(Row* node, uint32_t link, size_t words) {
 
 // `kWords` is 0 for any number.
 template <size_t kWords>
-Descent::Height Walk::Visit(Descent* descent, Row* child, double total, Status status) {
-  Walk& walk = *static_cast<Walk*>(descent);
-  const size_t words = kWords != 0 ? kWords : walk.words_;
+Descent::Height SubtreeSearch::Visit(Descent* descent, Row* child, double total, Status status) {
+  SubtreeSearch& self = *static_cast<SubtreeSearch*>(descent);
+  const size_t words = kWords != 0 ? kWords : self.words_;
   const uint32_t hash = PathHash<kHashBits>(child->state(), words);
-  walk.fuel -= kFuelOfANode;
-  if (walk.RowAt(walk.links_[hash])->hash == hash || total > walk.bound_ ||
-      status != Status::kOpen || child > walk.fence_ || walk.fuel < kFuelReserve) [[unlikely]] {
-    return walk.LookCloser(child, total, status);
+  self.fuel -= kFuelOfANode;
+  if (self.RowAt(self.links_[hash])->hash == hash || total > self.bound_ ||
+      status != Status::kOpen || child > self.fence_ || self.fuel < kFuelReserve) [[unlikely]] {
+    return self.VisitBySlowPath(child, total, status);
   }
-  walk.Enter(child, hash, words);
-  return walk.expand(descent, child);
+  self.Enter(child, hash, words);
+  return self.expand(descent, child);
 }
 
-[[gnu::noinline]] Descent::Height Walk::LookCloser(Row* child, double total, Status status) {
+[[gnu::noinline]] Descent::Height SubtreeSearch::VisitBySlowPath(Row* child, double total,
+                                                                 Status status) {
   const uint32_t link = LinkFor(child);
   if (link == kOnPath) return kDropped;
   if (Cheaper(bound_, total)) {
@@ -122,7 +122,7 @@ Descent::Height Walk::Visit(Descent* descent, Row* child, double total, Status s
 }
 
 // Once one node is put off, so is every later one, which keeps them in order.
-Descent::Height Walk::Defer(Row* child) {
+Descent::Height SubtreeSearch::Defer(Row* child) {
   if (deferred_.size() == kMostDeferred * RowWords(words_)) return kFailed;
   if (!std::exchange(deferring_, true)) saved_path_.append(WordsOf(base_->Plus(1, words_), child));
   fuel = std::min(fuel, kFuelReserve - 1);
@@ -133,7 +133,7 @@ Descent::Height Walk::Defer(Row* child) {
 }
 
 // Puts the next of the deferred nodes back on the path, and has the model go on from there.
-bool Walk::Resume(Model& model, Successors& scratch) {
+bool SubtreeSearch::Resume(Model& model, Successors& scratch) {
   const size_t row_words = RowWords(words_);
   const size_t first = deferred_.size() - row_words;
   base_ = RowAt(reinterpret_cast<Row*>(&deferred_[first])->hash);
@@ -156,7 +156,7 @@ bool Walk::Resume(Model& model, Successors& scratch) {
   return true;
 }
 
-const Subtree& Walk::Advance(Model& model, Successors& scratch, uint64_t most_nodes) {
+const Subtree& SubtreeSearch::Advance(Model& model, Successors& scratch, uint64_t most_nodes) {
   if (!Resume(model, scratch) || counts_.expanded > most_nodes) {
     counts_.finding = Subtree::Finding::kSomething;
   } else if (deferred_.empty()) {

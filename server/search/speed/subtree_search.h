@@ -1,4 +1,4 @@
-// A depth-first walk through one subtree of a pass of IDA*. It expands just the nodes that the
+// A depth-first search of one subtree in a pass of IDA*. It expands just the nodes that the
 // plain loop would, but only counts them, and gives up at anything else that the plain loop would
 // report.
 #pragma once
@@ -14,7 +14,7 @@
 
 namespace puzzled::search {
 
-// What is known of the subtree below one leaf of a `TreeTop`.
+// What is known of the subtree below one leaf of a `WorkSplit`.
 struct Subtree {
   enum class Finding : uint8_t {
     kUnknown,
@@ -29,13 +29,13 @@ struct Subtree {
   Finding finding = Finding::kUnknown;
 };
 
-// It draws on no budget once it is made, so any thread may carry on with it. It is aligned so that
-// no two threads write to one line of the cache.
-class alignas(128) Walk : Descent {
+// A subtree search draws on no budget once it is made, so any thread may carry on with it. It is
+// aligned so that no two threads write to one line of the cache.
+class alignas(128) SubtreeSearch : Descent {
  public:
   static size_t Bytes(size_t words);
 
-  Walk(Search& search, const TreeTop& top, double bound);
+  SubtreeSearch(Search& search, const WorkSplit& split, double bound);
 
   bool idle() const { return leaf_ == SIZE_MAX; }
   size_t leaf() const { return leaf_; }  // `SIZE_MAX` if it is idle.
@@ -45,7 +45,7 @@ class alignas(128) Walk : Descent {
 
   void Begin(size_t leaf);
 
-  // Works for a few microseconds. With a finding, it is idle again.
+  // Works for a few microseconds, and becomes idle if the subtree then has a finding.
   const Subtree& Advance(Model& model, Successors& scratch, uint64_t most_nodes);
 
  private:
@@ -57,7 +57,7 @@ class alignas(128) Walk : Descent {
 
   template <size_t kWords>
   static Height Visit(Descent* descent, Row* child, double total, Status status);
-  Height LookCloser(Row* child, double total, Status status);
+  Height VisitBySlowPath(Row* child, double total, Status status);
   Height Defer(Row* child);
   uint32_t LinkFor(Row* node);
   void Enter(Row* node, uint32_t link, size_t words);
@@ -68,7 +68,7 @@ class alignas(128) Walk : Descent {
     return reinterpret_cast<Row*>(reinterpret_cast<Word*>(path_) + place);
   }
 
-  const TreeTop& top_;
+  const WorkSplit& split_;
   size_t words_;
   int heuristic_;
   double bound_;
@@ -78,9 +78,9 @@ class alignas(128) Walk : Descent {
   Block rows_;
   Row* path_;  // The start's row. The one before it has the start's state too.
   Row* too_deep_;
-  Row* deepest_ = nullptr;  // Of the nodes so far.
+  Row* deepest_ = nullptr;  // The row of the deepest node so far.
   Row* base_ = nullptr;     // The node that `Advance` has the model expand.
-  Row* fence_ = nullptr;    // No node beyond it is expanded without a closer look.
+  Row* fence_ = nullptr;    // A node beyond this row takes the slow path.
 
   // The nodes that were offered when it was time to stop, as rows with their places for hashes. The
   // next is last. Offering them overwrites the path, so that is saved first.

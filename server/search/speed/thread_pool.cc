@@ -12,11 +12,11 @@
 namespace puzzled::search {
 namespace {
 
-constexpr std::chrono::milliseconds kShiftLength{4};
+constexpr std::chrono::milliseconds kTimeSlice{4};
 constexpr std::chrono::milliseconds kWaitBetweenChecks{1};
 constexpr int kMostThreads = 64;
 
-// Waking a thread that has gone to sleep takes longer than most waits between shifts.
+// Waking a thread that has gone to sleep takes longer than most waits between time slices.
 template <typename Ready>
 void SpinAMoment(std::unique_lock<std::mutex>& lock, const std::atomic<uint64_t>& changes,
                  Ready ready) {
@@ -32,8 +32,8 @@ void SpinAMoment(std::unique_lock<std::mutex>& lock, const std::atomic<uint64_t>
 
 }  // namespace
 
-// Also the host of the helpers' budgets.
-struct Crew::State final : Host {
+// The pool's state is also the host of the further threads' budgets.
+struct ThreadPool::State final : Host {
   explicit State(Search& owner) : search(owner) {}
 
   void Checkpoint() override {
@@ -46,8 +46,8 @@ struct Crew::State final : Host {
   }
   void Release(size_t bytes) override { reserved -= bytes; }
 
-  // A helper's life. Its first shift is to clone the model, while the search's thread waits.
-  void Serve(size_t index, uint64_t last_shift) {
+  // The loop of a further thread. It first clones the model, while the search's thread waits.
+  void Serve(size_t index, uint64_t last_slice) {
     Budget budget({}, this);
     std::unique_ptr<Model> model;
     Attempt([&] { model = search.model.Clone(budget); });
@@ -56,14 +56,14 @@ struct Crew::State final : Host {
       --busy;
       ++changes;
       finished.notify_one();
-      const auto is_called = [&] { return dismissed || (shift != last_shift && index < hands); };
+      const auto is_called = [&] { return closing || (slice != last_slice && index < workers); };
       SpinAMoment(lock, changes, is_called);
       begun.wait(lock, is_called);
-      if (dismissed) return;
-      last_shift = shift;
+      if (closing) return;
+      last_slice = slice;
       lock.unlock();
-      Hand hand{index, *model, budget};
-      Attempt([&] { (*work)(hand); });
+      Worker worker{index, *model, budget};
+      Attempt([&] { (*work)(worker); });
       search.budget.host().ReturnCores(1);
       lock.lock();
     }
@@ -80,7 +80,7 @@ struct Crew::State final : Host {
     }
   }
 
-  void AwaitHelpers() {
+  void AwaitThreads() {
     std::unique_lock lock(mutex);
     SpinAMoment(lock, changes, [&] { return busy == 0; });
     while (!finished.wait_for(lock, kWaitBetweenChecks, [&] { return busy == 0; })) {
@@ -95,77 +95,77 @@ struct Crew::State final : Host {
   }
 
   Search& search;
-  std::vector<std::thread> helpers;
-  int borrowed = 0;  // Cores that no helper has yet been given.
+  std::vector<std::thread> threads;
+  int borrowed = 0;  // Cores that no thread has yet been given.
   size_t charged = 0;
 
   std::atomic<size_t> reserved = 0;
   std::atomic<size_t> may_reserve = 0;
   std::atomic<bool> stopping = false;
-  std::atomic<uint64_t> changes = 0;  // To what the mutex guards, for threads that spin.
+  std::atomic<uint64_t> changes = 0;  // Counts changes under the mutex, for threads that spin.
 
-  std::mutex mutex;  // Guards the rest, which does not change while a helper works.
+  std::mutex mutex;  // Guards the rest, which does not change while a thread works.
   std::condition_variable begun;
   std::condition_variable finished;
-  uint64_t shift = 0;
-  size_t hands = 0;
+  uint64_t slice = 0;
+  size_t workers = 0;
   size_t busy = 0;
-  bool dismissed = false;
-  const std::function<void(Hand&)>* work = nullptr;
-  std::chrono::steady_clock::time_point end_of_shift;
+  bool closing = false;
+  const std::function<void(Worker&)>* work = nullptr;
+  std::chrono::steady_clock::time_point end_of_slice;
   std::exception_ptr failure;
 };
 
-Crew::Crew(Search& search) : state_(std::make_unique<State>(search)) {}
+ThreadPool::ThreadPool(Search& search) : state_(std::make_unique<State>(search)) {}
 
-Crew::~Crew() {
+ThreadPool::~ThreadPool() {
   State& state = *state_;
   {
     const std::lock_guard lock(state.mutex);
-    state.dismissed = true;
+    state.closing = true;
   }
   state.begun.notify_all();
-  for (std::thread& helper : state.helpers) helper.join();
+  for (std::thread& thread : state.threads) thread.join();
   if (state.borrowed > 0) state.search.budget.host().ReturnCores(state.borrowed);
   state.search.budget.Refund(state.charged);
 }
 
-size_t Crew::Gather() {
+size_t ThreadPool::BorrowWorkers() {
   State& state = *state_;
   Budget& budget = state.search.budget;
   const int wanted = std::min(state.search.options.threads, kMostThreads) - 1;
   if (wanted > 0) state.borrowed = budget.host().BorrowCores(wanted);
   state.may_reserve = state.charged + budget.bytes_left() / 2;
-  while (std::ssize(state.helpers) < state.borrowed) {
+  while (std::ssize(state.threads) < state.borrowed) {
     {
       const std::lock_guard lock(state.mutex);
-      state.helpers.emplace_back(&State::Serve, &state, state.helpers.size() + 1, state.shift);
+      state.threads.emplace_back(&State::Serve, &state, state.threads.size() + 1, state.slice);
       ++state.busy;
     }
-    state.AwaitHelpers();
+    state.AwaitThreads();
   }
   return state.borrowed + 1;
 }
 
-void Crew::Work(const std::function<void(Hand&)>& work) {
+void ThreadPool::RunTimeSlice(const std::function<void(Worker&)>& work) {
   State& state = *state_;
   {
     const std::lock_guard lock(state.mutex);
-    ++state.shift;
+    ++state.slice;
     state.busy = std::exchange(state.borrowed, 0);
-    state.hands = state.busy + 1;
+    state.workers = state.busy + 1;
     state.work = &work;
-    state.end_of_shift = std::chrono::steady_clock::now() + kShiftLength;
+    state.end_of_slice = std::chrono::steady_clock::now() + kTimeSlice;
   }
   ++state.changes;
   state.begun.notify_all();
-  Hand own{0, state.search.model, state.search.budget};
+  Worker own{0, state.search.model, state.search.budget};
   state.Attempt([&] { work(own); });
-  state.AwaitHelpers();
+  state.AwaitThreads();
 }
 
-bool Crew::shift_is_over() const {
-  return state_->stopping || std::chrono::steady_clock::now() >= state_->end_of_shift;
+bool ThreadPool::slice_is_over() const {
+  return state_->stopping || std::chrono::steady_clock::now() >= state_->end_of_slice;
 }
 
 }  // namespace puzzled::search

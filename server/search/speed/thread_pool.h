@@ -1,8 +1,9 @@
 // Further threads for one search.
 //
-// They work in shifts of a few milliseconds, on cores borrowed from the search's host, so a busy
-// server takes them back at once and the search simply goes on alone. Each has its own clone of the
-// model and its own budget, whose memory is charged to the search's at the end of each shift.
+// They work in time slices of a few milliseconds, on cores borrowed from the search's host, so a
+// busy server takes them back at once and the search simply goes on alone. Each has its own clone
+// of the model and its own budget, whose memory is charged to the search's at the end of each time
+// slice.
 #pragma once
 
 #include <cstddef>
@@ -13,26 +14,26 @@
 
 namespace puzzled::search {
 
-class Crew {
+class ThreadPool {
  public:
-  // One thread's tools. Hand 0 is the search's own thread.
-  struct Hand {
+  // One thread's tools. Worker 0 is the search's own thread.
+  struct Worker {
     size_t index;
     Model& model;
     Budget& budget;
   };
 
-  explicit Crew(Search& search);
-  ~Crew();
+  explicit ThreadPool(Search& search);
+  ~ThreadPool();
 
-  // Borrows cores for the next shift, and returns how many hands it will have: at least one.
-  size_t Gather();
+  // Borrows cores for the next time slice, and returns how many workers it will have: at least one.
+  size_t BorrowWorkers();
 
-  // Runs `work` once on each hand, and returns when all have. It is to return soon after
-  // `shift_is_over()`, and to leave no memory drawn on its hand's budget. If any throws, the others
-  // are stopped and the exception comes out here.
-  void Work(const std::function<void(Hand&)>& work);
-  bool shift_is_over() const;
+  // Runs `work` once on each worker, and returns when all have. It is to return soon after
+  // `slice_is_over()`, and to leave no memory drawn on its worker's budget. If any throws, the
+  // others are stopped and the exception comes out here.
+  void RunTimeSlice(const std::function<void(Worker&)>& work);
+  bool slice_is_over() const;
 
  private:
   struct State;

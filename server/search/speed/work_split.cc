@@ -6,11 +6,11 @@
 
 namespace puzzled::search {
 
-TreeTop::TreeTop(Search& search, States start, double bound, size_t leaves)
+WorkSplit::WorkSplit(Search& search, States start, double bound, size_t leaves)
     : words_(start.size()), nodes_(search.budget), states_(search.budget) {
-  constexpr uint64_t kDeepestTop = 256;
+  constexpr uint64_t kDeepestSplit = 256;
   constexpr size_t kNodesForALeaf = 8;
-  // It takes an eighth of the memory that is left, at most.
+  // The split takes an eighth of the memory that is left, at most.
   const size_t most =
       std::min<uint64_t>(kNodesForALeaf * leaves,
                          search.budget.bytes_left() / 8 / (sizeof(Record) + start.size_bytes()));
@@ -18,7 +18,7 @@ TreeTop::TreeTop(Search& search, States start, double bound, size_t leaves)
   states_.append(start);
   try {
     while (this->leaves() > 0 && this->leaves() < leaves &&
-           depth_ < std::min(kDeepestTop, search.budget.limits().depth) &&
+           depth_ < std::min(kDeepestSplit, search.budget.limits().depth) &&
            AddLevel(search, bound, most)) {
       ++depth_;
     }
@@ -28,7 +28,7 @@ TreeTop::TreeTop(Search& search, States start, double bound, size_t leaves)
 }
 
 // False, with nothing added, if there would be more than `most` nodes.
-bool TreeTop::AddLevel(Search& search, double bound, size_t most) {
+bool WorkSplit::AddLevel(Search& search, double bound, size_t most) {
   Successors next(words_, search.budget);
   const size_t end = nodes_.size();
   for (size_t parent = first_leaf_; parent < end; ++parent) {
@@ -53,14 +53,14 @@ bool TreeTop::AddLevel(Search& search, double bound, size_t most) {
   return true;
 }
 
-bool TreeTop::IsOnPath(States sought, size_t end) const {
+bool WorkSplit::IsOnPath(States sought, size_t end) const {
   for (; !SameState(sought, state(end)); end = nodes_[end].parent) {
     if (end == 0) return false;
   }
   return true;
 }
 
-void TreeTop::WritePath(size_t leaf, Word* states, size_t stride) const {
+void WorkSplit::WritePath(size_t leaf, Word* states, size_t stride) const {
   size_t node = first_leaf_ + leaf;
   for (size_t depth = depth_ + 1; depth-- > 0; node = nodes_[node].parent) {
     CopyState(state(node), states + depth * stride);

@@ -1,4 +1,5 @@
-// The first few levels of one pass of IDA*: just the nodes that the plain loop would expand there.
+// Splits one pass of IDA* into subtrees, by listing the nodes that the plain loop would expand in
+// the first few levels.
 #pragma once
 
 #include <cstddef>
@@ -9,11 +10,11 @@
 
 namespace puzzled::search {
 
-class TreeTop {
+class WorkSplit {
  public:
   // Goes down a level at a time until the last has about `leaves` nodes. If it meets a rule error
   // it has no leaves, since the plain loop will soon meet that too, or a goal.
-  TreeTop(Search& search, States start, double bound, size_t leaves);
+  WorkSplit(Search& search, States start, double bound, size_t leaves);
 
   uint32_t depth() const { return depth_; }
 

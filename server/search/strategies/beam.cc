@@ -1,28 +1,37 @@
-#include "search/strategies/beam.h"
-
+// Beam search, after Russell and Norvig, 4th edition, section 3.5.5: breadth-first search that lets
+// only the best few nodes of each layer go on.
+//
+//   candidates = {start}
+//   while there are candidates:
+//     if one is a goal: return it
+//     layer = the `width` candidates of the lowest g + h; forget the others
+//     candidates = the children of the layer that are new, or cheaper than before
+//   give up
 #include "search/containers/priority_queue.h"
 #include "search/loops/graph_search.h"
+#include "search/strategies/strategies.h"
 
 namespace puzzled::search {
 
 Outcome Beam(Search& search) {
   constexpr uint32_t kDefaultWidth = 100;
   const uint32_t width = search.options.beam_width.value_or(kDefaultWidth);
-  GraphSearch graph(search, {.g = 1, .h = 1}, CheaperPaths::kUntilExpanded, false);
+  GraphSearch graph(search, {.priority = {.g = 1, .h = 1},
+                             .cheaper_paths = CheaperPaths::kUntilExpanded,
+                             .by_layers = true});
   PriorityQueue candidates(search, graph.tree());
-  Array<Ranked> layer(search.budget);
+  Array<FrontierNode> layer(search.budget);
   bool narrowed = false;
-  candidates.Push(graph.Admit(kNoNode, graph.Start()));
+  candidates.Push(graph.AddStart());
 
   while (!candidates.empty() && !graph.done()) {
     layer.clear();
-    while (!candidates.empty()) {
+    while (!candidates.empty() && !graph.done()) {
       search.budget.Tick();
-      const Ranked best = candidates.Pop();
-      if (graph.tree()[best.node].stage != Stage::kWaiting) continue;
-      if (graph.Wins(best.node)) {
-        if (graph.Take(best)) graph.Accept(best.node);
-        if (graph.done()) break;
+      const FrontierNode best = candidates.Pop();
+      if (graph.tree()[best.id].stage != Stage::kWaiting) continue;
+      if (graph.IsGoal(best)) {
+        if (graph.Take(best)) graph.ReportSolution(best);
       } else if (layer.size() < width) {
         layer.push_back(best);
       } else {
@@ -30,9 +39,9 @@ Outcome Beam(Search& search) {
         narrowed = true;
       }
     }
-    for (const Ranked& kept : layer) {
-      if (graph.done() || !graph.Take(kept)) continue;
-      graph.Expand(kept.node, [&](const Ranked& child) { candidates.Push(child); });
+    for (const FrontierNode& node : layer) {
+      if (graph.done() || !graph.Take(node)) continue;
+      for (Candidate& child : graph.Expand(node)) candidates.Push(graph.AddIfBetter(child));
     }
   }
 
@@ -42,6 +51,8 @@ Outcome Beam(Search& search) {
   return outcome == Outcome::kUnsolvable ? Outcome::kGaveUp : outcome;
 }
 
-std::string_view BeamLacks(Search& search) { return GraphSearchLacks(search, false); }
+std::string_view UnmetForBeam(Search& search) {
+  return UnmetForGraphSearch(search, FirstSolution::kAny);
+}
 
 }  // namespace puzzled::search

@@ -1,66 +1,53 @@
-#include "search/strategies/bfs.h"
-
-#include <algorithm>
-#include <deque>
-
+// Breadth-first search, after Russell and Norvig, 4th edition, figure 3.9.
+//
+//   frontier = a first-in, first-out queue that holds the start; reached = {start}
+//   while the frontier is not empty:
+//     node = the oldest node, taken from the frontier
+//     if node is a goal: return it
+//     for each child of node:
+//       if the child's state is not in reached:
+//         add it to reached and to the frontier
+//   return failure
+//
+// The book tests each child as it is generated, which finds the same solution a layer sooner. Here
+// that is an option, so that by default every strategy tests a node as it leaves the frontier.
+#include "search/containers/node_deque.h"
 #include "search/loops/graph_search.h"
-#include "search/strategies/deepening.h"
+#include "search/strategies/strategies.h"
 
 namespace puzzled::search {
-namespace {
 
-enum class DequeEnd : uint8_t { kFront, kBack };
-
-Outcome SearchWithDeque(Search& search, DequeEnd take_from) {
-  const bool is_queue = take_from == DequeEnd::kFront;
-  const Ranking ranking{.depth = is_queue ? 1.0 : -1.0};
-  GraphSearch graph(search, ranking, CheaperPaths::kIgnored,
-                    is_queue && search.model.traits().unit_costs);
-  std::pmr::deque<NodeId> frontier(&search.budget);
-  if (const Ranked start = graph.Admit(kNoNode, graph.Start())) frontier.push_back(start.node);
+Outcome BreadthFirst(Search& search) {
+  const bool test_on_generation = search.options.goal_test == GoalTest::kOnGeneration;
+  GraphSearch graph(search, {.priority = {.depth = 1}, .first_solution = Shallowest(search)});
+  FifoQueue frontier(search.budget, graph.tree());
+  frontier.Push(graph.AddStart());
 
   while (!frontier.empty() && !graph.done()) {
-    const NodeId node = is_queue ? frontier.front() : frontier.back();
-    is_queue ? frontier.pop_front() : frontier.pop_back();
-    if (!graph.Take({node, ranking.depth * graph.tree()[node].depth})) continue;
-    if (graph.Wins(node)) {
-      graph.Accept(node);
+    const FrontierNode node = frontier.Pop();
+    if (!graph.Take(node)) continue;
+    if (graph.IsGoal(node)) {
+      graph.ReportSolution(node);
       continue;
     }
-    if (is_queue) {
-      graph.LookAhead(node, [&](std::span<NodeId> next) {
-        const size_t count = std::min(next.size(), frontier.size());
-        std::copy_n(frontier.begin(), count, next.begin());
-        return count;
-      });
+    for (const Candidate& child : graph.Expand(node, frontier)) {
+      if (const Earlier reached = graph.FindReached(child)) {
+        graph.DropDuplicate(child, reached);
+        continue;
+      }
+      const FrontierNode added = graph.AddUntested(child, child.depth);
+      if (test_on_generation && graph.IsGoal(added)) {
+        if (graph.Take(added)) graph.ReportSolution(added);
+      } else {
+        frontier.Push(added);
+      }
     }
-    ptrdiff_t added = 0;
-    graph.Expand(node, [&](const Ranked& child) {
-      frontier.push_back(child.node);
-      ++added;
-    });
-    // A stack, too, is to try the first action first.
-    if (!is_queue) std::reverse(frontier.end() - added, frontier.end());
   }
   return graph.Finish();
 }
 
-}  // namespace
-
-Outcome BreadthFirst(Search& search) { return SearchWithDeque(search, DequeEnd::kFront); }
-
-Outcome DepthFirst(Search& search) {
-  // Without a seen set, nothing but the current path need be kept.
-  const Duplicates duplicates = search.options.duplicates;
-  if (duplicates == Duplicates::kTree || duplicates == Duplicates::kPath)
-    return DepthLimited(search);
-  return SearchWithDeque(search, DequeEnd::kBack);
+std::string_view UnmetForBreadthFirst(Search& search) {
+  return UnmetForGraphSearch(search, Shallowest(search));
 }
-
-std::string_view BreadthFirstLacks(Search& search) {
-  return GraphSearchLacks(search, search.model.traits().unit_costs);
-}
-
-std::string_view DepthFirstLacks(Search& search) { return GraphSearchLacks(search, false); }
 
 }  // namespace puzzled::search

@@ -1,5 +1,15 @@
-#include "search/strategies/bidirectional.h"
-
+// Bidirectional uniform-cost search, after Russell and Norvig, 4th edition, figure 3.14.
+//
+//   one frontier holds the start, and another the goal; least = infinity
+//   while the lowest g of the two frontiers add up to less than least:
+//     expand the node of the lowest g in either
+//     for each child that is new to its side, or cheaper than before:
+//       if the other side has reached its state: least = min(least, the sum of their costs)
+//   return the path that costs least, or failure
+//
+// A state's successors stand in for its predecessors, as `reversible` promises they may. Every step
+// of a solution is checked forwards, and "no solution" is proved forwards alone, so a false promise
+// can cost only optimality. Once the promise is seen to be false, the search starts again as ucs.
 #include <fmt/format.h>
 
 #include <optional>
@@ -7,29 +17,35 @@
 
 #include "search/containers/priority_queue.h"
 #include "search/loops/graph_search.h"
-#include "search/strategies/astar.h"
+#include "search/strategies/strategies.h"
 
 namespace puzzled::search {
 namespace {
 
 // The search from one end.
 struct Side {
-  explicit Side(Search& search)
-      : graph(search, {.g = 1}, CheaperPaths::kAlways, true), frontier(search, graph.tree()) {}
+  Side(Search& search, double turn)
+      : graph(search, {.priority = {.g = 1},
+                       .cheaper_paths = CheaperPaths::kAlways,
+                       .first_solution = FirstSolution::kCheapest,
+                       .frontier = turn}),
+        frontier(search, graph.tree()) {}
 
   GraphSearch graph;
   PriorityQueue frontier;
   NodeId meeting = kNoNode;  // Its node of the state where the cheapest path so far joins.
 };
 
-class TwoEndedSearch {
+class BidirectionalSearch {
  public:
-  explicit TwoEndedSearch(Search& search) : search_(search), forward_(search), backward_(search) {}
+  explicit BidirectionalSearch(Search& search)
+      : search_(search), forward_(search, 0), backward_(search, 1) {}
 
-  // Nothing where the two ends cannot settle the matter; the result's message then says why.
+  // Returns nothing where the two ends cannot settle the matter; the result's message then says
+  // why.
   std::optional<Outcome> Run(States goal) {
-    Admit(forward_, kNoNode, forward_.graph.Start());
-    if (const Child end = backward_.graph.Root(goal); end.wins()) Admit(backward_, kNoNode, end);
+    Push(forward_, forward_.graph.AddStart());
+    if (search_.model.TestOne(goal) == Status::kWin) Push(backward_, backward_.graph.AddRoot(goal));
 
     while (!forward_.frontier.empty()) {
       const double ahead = forward_.frontier.lowest_priority();
@@ -57,27 +73,29 @@ class TwoEndedSearch {
 
   // Expands one node. False if that shows `reversible` to be false.
   bool Advance(Side& side) {
-    const Ranked best = side.frontier.Pop();
+    const FrontierNode best = side.frontier.Pop();
     if (!side.graph.Take(best)) return true;
     const SearchTree& tree = side.graph.tree();
-    const Expander& children = side.graph.Expand(best.node);
-    if (tree[best.node].parent != kNoNode && !Undo(tree.StepTo(best.node), children.successors()))
+    auto children = side.graph.Expand(best);
+    if (tree[best.id].parent != kNoNode &&
+        !Undo(tree.StepTo(best.id), side.graph.expander().successors())) {
       return false;
-    for (const Child& child : children) Admit(side, best.node, child);
+    }
+    for (Candidate& child : children) Push(side, side.graph.AddIfBetter(child));
     return true;
   }
 
-  void Admit(Side& side, NodeId parent, const Child& child) {
-    const Ranked ranked = side.graph.Admit(parent, child);
-    if (!ranked) return;
-    side.frontier.Push(ranked);
+  // Puts a node on its side's frontier, and sees whether it meets the other side.
+  void Push(Side& side, const FrontierNode& node) {
+    if (!node) return;
+    side.frontier.Push(node);
     Side& other = &side == &forward_ ? backward_ : forward_;
-    const NodeId met = other.graph.reached().Find(child.state);
+    const NodeId met = other.graph.reached().Find(side.graph.tree().state(node.id));
     if (met == kNoNode) return;
-    const double cost = side.graph.tree()[ranked.node].cost + other.graph.tree()[met].cost;
+    const double cost = side.graph.tree()[node.id].cost + other.graph.tree()[met].cost;
     if (!Cheaper(cost, least_)) return;
     least_ = cost;
-    side.meeting = ranked.node;
+    side.meeting = node.id;
     other.meeting = met;
   }
 
@@ -132,16 +150,16 @@ Outcome Bidirectional(Search& search) {
   if (WantsSeveralCheapest(search.options)) {
     search.Note("Several solutions are found from the start alone, as by ucs.");
   } else {
-    if (const auto outcome = TwoEndedSearch(search).Run(*search.model.Goal())) return *outcome;
+    if (const auto outcome = BidirectionalSearch(search).Run(*search.model.Goal())) return *outcome;
     BeginIteration(search, std::nullopt);
   }
   return UniformCost(search);
 }
 
-std::string_view BidirectionalLacks(Search& search) {
+std::string_view UnmetForBidirectional(Search& search) {
   if (!search.model.traits().reversible) return "needs a puzzle that is declared `reversible`";
   if (!search.model.Goal()) return "needs a goal, or a winning test, that fixes every variable";
-  return UniformCostLacks(search);
+  return UnmetForUniformCost(search);
 }
 
 }  // namespace puzzled::search

@@ -1,9 +1,17 @@
-#include "search/strategies/rbfs.h"
-
+// Recursive best-first search, after Korf (1993) and Russell and Norvig, 4th edition, figure 3.22.
+//
+//   rbfs(node, limit):
+//     if node is a goal: return it
+//     for each child of node: child.f = max(child.g + child.h, node.f)
+//     repeat:
+//       best = the child of the lowest f
+//       if best.f > limit: forget the children, and return best.f as the new node.f
+//       alternative = the second lowest f among the children
+//       best.f = rbfs(best, min(limit, alternative))
 #include <algorithm>
 
 #include "search/loops/path_search.h"
-#include "search/strategies/deepening.h"
+#include "search/strategies/strategies.h"
 
 namespace puzzled::search {
 namespace {
@@ -13,26 +21,35 @@ namespace {
 class RecursiveSearch : PathSearch {
  public:
   explicit RecursiveSearch(Search& search)
-      : PathSearch(search, search.options.goal_test == GoalTest::kOnExpansion),
-        calls_(search.budget) {}
+      : PathSearch(search, CheapestIfTestedOnExpansion(search)), calls_(search.budget) {}
 
   // Where several cheapest solutions are wanted, stops before the first and returns nothing.
   std::optional<Outcome> Run() {
     calls_.push_back({.first_child = 0, .limit = kInfinity});
-    Generate(expander.Root(), 0);
+    if (const std::optional<Child> start = Start()) AddWaiting(*start, PlaceOf(0, start->estimate));
 
-    while (!answers.enough() && !census.complete()) {
+    while (!done() && !exhaustion.complete()) {
+      const double limit = calls_.back().limit;
       const auto [best, best_f, alternative] = BestChild();
-      if (best_f == kInfinity || Cheaper(calls_.back().limit, best_f)) {
+      if (best_f == kInfinity || Cheaper(limit, best_f)) {
         if (calls_.size() == 1) break;
         Return(best_f);
         continue;
       }
       Take(best);
-      if (path.last().wins && WantsSeveralCheapest(search.options)) return std::nullopt;
-      calls_.push_back({best, waiting.size(), std::min(calls_.back().limit, alternative)});
-      if (StopsHere()) continue;
-      for (const Child& child : Expand()) Generate(child, best_f);
+      calls_.push_back({best, waiting.size(), std::min(limit, alternative)});
+      if (path.last().wins) {
+        if (WantsSeveralCheapest(search.options)) return std::nullopt;
+        ReportSolution();
+      } else if (AtDepthLimit()) {
+        CutOffAtDepthLimit();
+      } else {
+        for (Child& child : Expand()) {
+          if (IsCycle(child)) continue;
+          const double f = std::max(g(child) + h(child), best_f);
+          AddWaiting(child, PlaceOf(waiting.size(), f));
+        }
+      }
     }
     return answers.Finish();
   }
@@ -51,11 +68,11 @@ class RecursiveSearch : PathSearch {
     double alternative = kInfinity;
   };
 
-  void Generate(const Child& child, double parent_f) {
-    if (answers.enough()) return;
-    if (const std::optional<Link> link = Screen(child)) {
-      Admit(*link, child, std::max(link->cost + link->estimate, parent_f));
-    }
+  // Where a child of the path's end stands in a traced frontier. In a tie the deepest node goes
+  // first, and then the first of its siblings.
+  Remarks PlaceOf(size_t waiting_index, double f) const {
+    const auto among_siblings = static_cast<double>(waiting_index - calls_.back().first_child);
+    return {.priority = f, .tie = among_siblings - path.size() * 0x1p24};
   }
 
   Choice BestChild() {
@@ -84,7 +101,8 @@ class RecursiveSearch : PathSearch {
     if (f == kInfinity) return;
     JoinFrontier(search.progress);
     const uint64_t old_id = std::exchange(waiting[call.node].link.id, ++search.last_id);
-    TraceWaiting(NodeEvent::kReopened, call.node, {.other = old_id, .why = "with a backed-up f"});
+    TraceWaiting(NodeEvent::kReopened, call.node,
+                 {.other = old_id, .why = "with a backed-up f", .tie = PlaceOf(call.node, f).tie});
   }
 
   void TraceWaiting(NodeEvent event, size_t i, Remarks remarks) {
@@ -105,9 +123,9 @@ Outcome RecursiveBestFirst(Search& search) {
   return SolutionsWithin(search, recursion.bound());
 }
 
-std::string_view RecursiveBestFirstLacks(Search& search) {
+std::string_view UnmetForRecursiveBestFirst(Search& search) {
   if (search.options.duplicates == Duplicates::kGraph) return "keeps no table for a graph search";
-  return PathSearchLacks(search, true);
+  return UnmetForPathSearch(search, FirstSolution::kCheapest);
 }
 
 }  // namespace puzzled::search

@@ -3,25 +3,20 @@
 
 #include "search/games/games.h"
 #include "search/loops/answers.h"
+#include "search/loops/local_search.h"
 #include "search/search.h"
 #include "search/strategies/and_or.h"
-#include "search/strategies/astar.h"
-#include "search/strategies/beam.h"
-#include "search/strategies/bfs.h"
-#include "search/strategies/bidirectional.h"
-#include "search/strategies/deepening.h"
-#include "search/strategies/local_search.h"
-#include "search/strategies/rbfs.h"
+#include "search/strategies/strategies.h"
 
 namespace puzzled::search {
 namespace {
 
 template <AnswerKind... kValues>
-constexpr std::array kTasks{kValues...};
-constexpr std::span<const AnswerKind> kAnyPath = kTasks<AnswerKind::kPath, AnswerKind::kBlindPath>;
+constexpr std::array kKinds{kValues...};
+constexpr std::span<const AnswerKind> kAnyPath = kKinds<AnswerKind::kPath, AnswerKind::kBlindPath>;
 
 using OptionNames = const std::string_view[];
-constexpr OptionNames kBlindOptions{"goal_test", "order", "duplicates"};
+constexpr OptionNames kCommonOptions{"goal_test", "order", "duplicates"};
 constexpr OptionNames kBestFirstOptions{"goal_test", "tie_break", "order", "duplicates", "reopen"};
 constexpr OptionNames kAStarOptions{"goal_test",  "tie_break", "order",
                                     "duplicates", "reopen",    "weight"};
@@ -38,61 +33,61 @@ constexpr OptionNames kMonteCarloOptions{"playouts", "seed"};
 constexpr Strategy kStrategyTable[] = {
     {"bfs", "Breadth-first: the shallowest node first", "nothing",
      "the fewest steps, so a cheapest solution where every action costs 1",
-     kAnyPath, false, kBlindOptions, BreadthFirst, BreadthFirstLacks, Duplicates::kGraph},
+     kAnyPath, false, kCommonOptions, BreadthFirst, UnmetForBreadthFirst, Duplicates::kGraph},
     {"dfs", "Depth-first: the deepest node first", "nothing",
      "a solution if there is one, of any cost",
-     kAnyPath, false, kBlindOptions, DepthFirst, DepthFirstLacks, Duplicates::kGraph},
+     kAnyPath, false, kCommonOptions, DepthFirst, UnmetForDepthFirst, Duplicates::kGraph},
     {"dls", "Depth-first, down to the depth limit", "a depth limit",
      "a solution if there is one within the limit",
-     kAnyPath, false, kBlindOptions, DepthLimited, DepthLimitedLacks, Duplicates::kPath},
+     kAnyPath, false, kCommonOptions, DepthLimited, UnmetForDepthLimited, Duplicates::kPath},
     {"ids", "Iterative deepening: depth limits 0, 1, 2 and so on", "nothing",
      "the fewest steps, in little memory",
-     kAnyPath, false, kBlindOptions, IterativeDeepening, IterativeDeepeningLacks, Duplicates::kPath},
+     kAnyPath, false, kCommonOptions, IterativeDeepening, UnmetForIterativeDeepening, Duplicates::kPath},
     {"ucs", "Uniform cost: the lowest g first", "nothing",
      "a cheapest solution",
-     kAnyPath, false, kBestFirstOptions, UniformCost, UniformCostLacks, Duplicates::kGraph,
+     kAnyPath, false, kBestFirstOptions, UniformCost, UnmetForUniformCost, Duplicates::kGraph,
      TieBreak::kOldest},
     {"greedy", "Greedy best-first: the lowest h first", "a heuristic",
      "a solution if there is one, of any cost",
-     kAnyPath, true, kBestFirstOptions, Greedy, GreedyLacks, Duplicates::kGraph, TieBreak::kOldest},
+     kAnyPath, true, kBestFirstOptions, Greedy, UnmetForGreedy, Duplicates::kGraph, TieBreak::kOldest},
     {"astar", "A*: the lowest g + weight * h first", "a heuristic, to do better than ucs",
      "a cheapest solution, if the heuristic is admissible",
-     kAnyPath, true, kAStarOptions, AStar, AStarLacks, Duplicates::kGraph,
+     kAnyPath, true, kAStarOptions, AStar, UnmetForAStar, Duplicates::kGraph,
      TieBreak::kLowestEstimate},
     {"idastar", "IDA*: depth-first within a rising bound on g + h", "a heuristic, to be quick",
      "a cheapest solution in little memory, if the heuristic is admissible",
-     kAnyPath, true, kBlindOptions, IdaStar, IdaStarLacks, Duplicates::kPath},
+     kAnyPath, true, kCommonOptions, IdaStar, UnmetForIdaStar, Duplicates::kPath},
     {"rbfs", "Recursive best-first: A* that forgets all but one path", "a heuristic, to be quick",
      "a cheapest solution in little memory, if the heuristic is admissible",
-     kAnyPath, true, kBlindOptions, RecursiveBestFirst, RecursiveBestFirstLacks, Duplicates::kPath},
+     kAnyPath, true, kCommonOptions, RecursiveBestFirst, UnmetForRecursiveBestFirst, Duplicates::kPath},
     {"bidirectional", "Uniform cost from both ends", "`reversible`, and one goal state",
      "a cheapest solution, if `reversible` is true",
-     kTasks<AnswerKind::kPath>, false, kBidirectionalOptions, Bidirectional, BidirectionalLacks,
+     kKinds<AnswerKind::kPath>, false, kBidirectionalOptions, Bidirectional, UnmetForBidirectional,
      Duplicates::kGraph, TieBreak::kOldest},
     {"beam", "Breadth-first, keeping the best few of each layer", "a heuristic, to choose well",
      "nothing: it may give up",
-     kAnyPath, true, kBeamOptions, Beam, BeamLacks, Duplicates::kGraph, TieBreak::kOldest},
+     kAnyPath, true, kBeamOptions, Beam, UnmetForBeam, Duplicates::kGraph, TieBreak::kOldest},
     {"hill-climbing", "Always to the lowest h, with random restarts", "a heuristic",
      "nothing: it may give up",
-     kAnyPath, true, kHillOptions, HillClimbing, LocalSearchLacks},
+     kAnyPath, true, kHillOptions, HillClimbing, UnmetForLocalSearch},
     {"annealing", "Simulated annealing: random steps, ever more rarely uphill", "a heuristic",
      "nothing: it may give up",
-     kAnyPath, true, kAnnealingOptions, Annealing, LocalSearchLacks},
+     kAnyPath, true, kAnnealingOptions, Annealing, UnmetForLocalSearch},
     {"and-or", "AND-OR search: a plan that copes with every outcome",
      "`choose`, `any` or `observe`", "the least worst-case cost, if any heuristic used is admissible",
-     kTasks<AnswerKind::kPolicy, AnswerKind::kBranchingPlan>, true, kAndOrOptions, AndOr},
+     kKinds<AnswerKind::kPolicy, AnswerKind::kBranchingPlan>, true, kAndOrOptions, AndOr},
     {"minimax", "Every line of play, depth first", "a heuristic, to judge at a depth limit",
      "the value and every best move, unless a depth limit cuts lines short",
-     kTasks<AnswerKind::kGame>, true, kMinimaxOptions, Minimax},
+     kKinds<AnswerKind::kGame>, true, kMinimaxOptions, Minimax},
     {"alphabeta", "Minimax, less the lines that cannot matter",
      "a heuristic, to judge at a depth limit", "the same answer as minimax",
-     kTasks<AnswerKind::kGame>, true, kAlphaBetaOptions, AlphaBeta},
+     kKinds<AnswerKind::kGame>, true, kAlphaBetaOptions, AlphaBeta},
     {"retrograde", "Every reachable position, worked back from the end", "memory for them all",
      "the value and every best move",
-     kTasks<AnswerKind::kGame>, false, {}, Retrograde},
+     kKinds<AnswerKind::kGame>, false, {}, Retrograde},
     {"mcts", "Monte Carlo tree search: random playouts, more of them where they do well", "nothing",
      "only that it takes a win in one",
-     kTasks<AnswerKind::kGame>, false, kMonteCarloOptions, MonteCarlo},
+     kKinds<AnswerKind::kGame>, false, kMonteCarloOptions, MonteCarlo},
 };
 // clang-format on
 

@@ -1,0 +1,42 @@
+// The strategies, each of which is defined in the file of its name and listed in table.cc.
+//
+// A function `UnmetFor…` says what the puzzle or the request lacks for a strategy, in words that
+// follow its name, such as "needs a depth limit". It is empty if the strategy can run.
+#pragma once
+
+#include <string_view>
+
+#include "search/search.h"
+
+namespace puzzled::search {
+
+Outcome BreadthFirst(Search& search);
+Outcome DepthFirst(Search& search);
+Outcome DepthLimited(Search& search);
+Outcome IterativeDeepening(Search& search);
+Outcome UniformCost(Search& search);
+Outcome Greedy(Search& search);
+Outcome AStar(Search& search);
+Outcome IdaStar(Search& search);
+Outcome RecursiveBestFirst(Search& search);
+Outcome Bidirectional(Search& search);
+Outcome Beam(Search& search);
+Outcome HillClimbing(Search& search);
+Outcome Annealing(Search& search);
+
+// One pass of IDA*, which finds every solution whose cost is within the bound.
+Outcome SolutionsWithin(Search& search, double bound);
+
+std::string_view UnmetForBreadthFirst(Search& search);
+std::string_view UnmetForDepthFirst(Search& search);
+std::string_view UnmetForDepthLimited(Search& search);
+std::string_view UnmetForIterativeDeepening(Search& search);
+std::string_view UnmetForUniformCost(Search& search);
+std::string_view UnmetForGreedy(Search& search);
+std::string_view UnmetForAStar(Search& search);
+std::string_view UnmetForIdaStar(Search& search);
+std::string_view UnmetForRecursiveBestFirst(Search& search);
+std::string_view UnmetForBidirectional(Search& search);
+std::string_view UnmetForBeam(Search& search);
+
+}  // namespace puzzled::search
