@@ -14,7 +14,7 @@
 #include "search/games/retrograde.h"
 #include "search/graph/costs_to_win.h"
 #include "search/search.h"
-#include "search/strategies/and_or.h"
+#include "search/uncertainty/and_or_solver.h"
 
 namespace puzzled::grading {
 namespace {
@@ -89,7 +89,7 @@ class Auditor {
       }
       report_.complete = graph.complete();
       report_.states = graph.size();
-      report_.states_checked = graph.rim_begin();
+      report_.states_checked = graph.frontier_begin();
       report_.depth_checked = graph.depth();
       Tally(graph, graph.complete() ? kMostActionsTallied : kActionsInSample);
       return graph.work() > kWorkOnceSettled && IsSettled();
@@ -98,7 +98,7 @@ class Auditor {
   }
 
   void StudyPuzzle(const search::ReachableGraph& graph) {
-    const search::IncomingEdges incoming(graph, /*keep_edges=*/true);
+    const search::IncomingEdges incoming(graph);
     const Array<double> remaining = search::CostsToWin(graph, incoming, search::kNoWin);
     if (report_.solvable != Answer::kNo && !report_.cheapest_cost) {
       const double most = WorstRoot(graph, remaining);
@@ -115,7 +115,7 @@ class Auditor {
   }
 
   void Tally(const search::ReachableGraph& graph, uint64_t most_actions) {
-    for (; tallied_ < graph.rim_begin() && tally_.actions_tried() < most_actions; ++tallied_) {
+    for (; tallied_ < graph.frontier_begin() && tally_.actions_tried() < most_actions; ++tallied_) {
       if (graph.status(tallied_) == Status::kOpen) tally_.Add(graph.state(tallied_));
     }
   }

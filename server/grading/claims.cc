@@ -142,7 +142,7 @@ HeuristicAudit CheckHeuristic(const search::ReachableGraph& graph, int heuristic
     CheckAdmissibleAt(graph, id, estimates[id], remaining[id], audit.name, audit.admissible);
     if (graph.status(id) == Status::kWin) {
       CheckAdmissibleAt(graph, id, estimates[id], 0, audit.name, audit.consistent);
-    } else if (id < graph.rim_begin()) {
+    } else if (id < graph.frontier_begin()) {
       CheckConsistentAt(graph, id, estimates, audit.name, audit.consistent);
     }
     graph.budget().Tick(4);
@@ -153,11 +153,11 @@ HeuristicAudit CheckHeuristic(const search::ReachableGraph& graph, int heuristic
 Finding CheckReversible(const search::ReachableGraph& graph,
                         const search::IncomingEdges& incoming) {
   Finding finding = NoViolationYet(graph);
-  for (search::StateId id = 0; id < graph.rim_begin(); ++id) {
+  for (search::StateId id = 0; id < graph.frontier_begin(); ++id) {
     for (search::EdgeId edge = graph.begin(id); edge < graph.end(id); ++edge) {
       graph.budget().Tick();
       // Nothing is known of the way back from the rim, and none is needed from a losing state.
-      if (graph.target(edge) >= graph.rim_begin() || HasWayBack(graph, incoming, id, edge))
+      if (graph.target(edge) >= graph.frontier_begin() || HasWayBack(graph, incoming, id, edge))
         continue;
       Counterexample* example = Violation(finding, graph, id);
       if (example == nullptr) continue;

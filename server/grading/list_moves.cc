@@ -7,7 +7,7 @@
 #include "search/catch_limit.h"
 #include "search/games/retrograde.h"
 #include "search/graph/costs_to_win.h"
-#include "search/strategies/and_or.h"
+#include "search/uncertainty/and_or_solver.h"
 
 namespace puzzled::grading {
 namespace {
@@ -39,8 +39,8 @@ bool RateInGame(const search::ReachableGraph& graph, MoveList& list) {
 }
 
 bool RateInPuzzle(const search::ReachableGraph& graph, MoveList& list) {
-  if (graph.rim_begin() == 0) return false;
-  const search::IncomingEdges incoming(graph, /*keep_edges=*/true);
+  if (graph.frontier_begin() == 0) return false;
+  const search::IncomingEdges incoming(graph);
   const Array<double> at_most = search::CostsToWin(graph, incoming, search::kNoWin);
   const Array<double> optimistic =
       graph.complete() ? Array<double>(graph.budget()) : search::CostsToWin(graph, incoming, 0);
@@ -68,8 +68,9 @@ bool RateInPuzzle(const search::ReachableGraph& graph, MoveList& list) {
     const double least = WorstOutcome(graph, at_least, begin, end);
     const double most = WorstOutcome(graph, at_most, begin, end);
     move.rating = {.solvable = solvable(least, most),
-                   .remaining_cost = proved(WorstOutcome(graph, at_least, begin, end, false),
-                                            WorstOutcome(graph, at_most, begin, end, false)),
+                   .remaining_cost =
+                       proved(WorstOutcome(graph, at_least, begin, end, search::StepCost::kLeftOut),
+                              WorstOutcome(graph, at_most, begin, end, search::StepCost::kLeftOut)),
                    .total_cost = proved(least, most),
                    .best = most != search::kNoWin && !Cheaper(at_least[0], most)};
     begin = end;

@@ -10,9 +10,10 @@
 
 namespace puzzled::grading {
 
-PolicyWalk::PolicyWalk(Model& model, const WrittenPolicy& policy, Budget& budget)
+PolicyWalk::PolicyWalk(Model& model, search::BeliefModel* beliefs, const WrittenPolicy& policy,
+                       Budget& budget)
     : model_(&model),
-      beliefs_(dynamic_cast<search::BeliefModel*>(&model)),
+      beliefs_(beliefs),
       policy_(&policy),
       budget_(&budget),
       words_(model.traits().words),

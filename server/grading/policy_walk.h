@@ -16,8 +16,9 @@ namespace puzzled::grading {
 // sequence of actions must stop there, as any other sequence must.
 class PolicyWalk {
  public:
-  // `model` is a `BeliefModel` where the puzzle is blind.
-  PolicyWalk(Model& model, const WrittenPolicy& policy, Budget& budget);
+  // Where the puzzle is blind, `model` is `beliefs` or wraps it. Otherwise `beliefs` is null.
+  PolicyWalk(Model& model, search::BeliefModel* beliefs, const WrittenPolicy& policy,
+             Budget& budget);
 
   // Sets whether it is valid, its cost and steps, and its failure and notes. Call it once.
   Verdict Run();

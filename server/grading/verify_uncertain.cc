@@ -43,9 +43,9 @@ Verdict VerifyUncertain(Model& world, std::string_view plan, Budget& budget) {
   ScopedCharge charge(budget);
   charge.Add(plan.size() * kHeapPerPlanByte);
   const WrittenPolicy policy = ReadUncertainPlan(world, plan, budget);
-  if (world.traits().kind != Kind::kBlind) return PolicyWalk(world, policy, budget).Run();
+  if (world.traits().kind != Kind::kBlind) return PolicyWalk(world, nullptr, policy, budget).Run();
   search::BeliefModel beliefs(world, budget);
-  return PolicyWalk(beliefs, policy, budget).Run();
+  return PolicyWalk(beliefs, &beliefs, policy, budget).Run();
 }
 
 }  // namespace puzzled::grading

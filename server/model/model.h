@@ -5,7 +5,8 @@
 // the actions that the state offers, legal or not, counted from 0 in the order of the file.
 //
 // A model belongs to one thread; `Clone` makes one for another. Any call may throw `RuleError`, or
-// `Stopped` from the budget that the model was made with.
+// `Stopped` from the budget that the model was made with. Nothing asks what class a model is, so a
+// wrapper that forwards every virtual function behaves exactly as the model inside it does.
 #pragma once
 
 #include <cstddef>
@@ -35,7 +36,7 @@ struct Field {
   bool starts_as_permutation = false;  // A hint: the file's start holds each number once.
 };
 
-// What decides which strategies apply. Each promise is proved from the rules, but for `reversible`.
+// The facts that decide which strategies apply. All but `reversible` are proved from the rules.
 struct Traits {
   Kind kind = Kind::kPuzzle;
   size_t words = 1;
@@ -50,7 +51,7 @@ struct Traits {
   bool goal_replaced = false;  // The request's goal stands in for the winning tests.
   bool parts_win = false;  // In a blind puzzle, every part of a set that wins together does too.
   std::vector<std::string> heuristics;
-  std::vector<Field> fields;  // All of a state of one word, or else none.
+  std::vector<Field> fields;  // The whole layout if a state is one word; else empty.
 };
 
 // The puzzle's own code failed. `what()` is the whole message, with the place, state and action.
@@ -95,6 +96,29 @@ struct MoveReport {
   std::vector<PickReport> outcomes;  // Empty when it is illegal.
 };
 
+class Model;
+
+// The view inside a blind puzzle's beliefs: states that are sets of the world's states.
+class Beliefs {
+ public:
+  using Member = uint32_t;  // The number of a state of the world.
+  struct Outcome {
+    Member member;
+    uint32_t observation;
+    bool rings;  // The member's bell rings, so it is in no later belief.
+  };
+
+  virtual ~Beliefs() = default;
+
+  virtual Model& world() const = 0;
+  virtual size_t MemberCount(States belief) const = 0;
+  virtual std::vector<Member> MemberIds(States belief) const = 0;
+  // Where `move` may take a member of an expanded belief in which that move is legal.
+  virtual std::vector<Outcome> Outcomes(Member member, uint32_t move) = 0;
+  // No plan wins from `belief` for less. The first call may run the rules on many states.
+  virtual double LowerBound(States belief) = 0;
+};
+
 class Model {
  public:
   virtual ~Model() = default;
@@ -112,7 +136,7 @@ class Model {
   virtual size_t Expand(States parents, Extras extras, Successors& out) = 0;
 
   // Expands a row of a `Descent`, and returns what `Descent::expand` would: it throws no
-  // `RuleError`. A model without such a function of its own leaves no fuel, as this one does.
+  // `RuleError`. This default uses `Expand`, and sets `Descent::fuel` to 0.
   virtual Descent::Height Descend(Descent& descent, Descent::Row* parent, int heuristic,
                                   Successors& scratch);
 
@@ -122,6 +146,9 @@ class Model {
 
   // Whether one of a blind puzzle's `win when` tests holds of these states together.
   virtual bool WinsTogether(States /*states*/) { return false; }
+
+  // Null unless this model's states are beliefs.
+  virtual Beliefs* beliefs() { return nullptr; }
 
   // The player to move in a game.
   virtual int Turn(States /*state*/) const { return 0; }

@@ -16,6 +16,7 @@ inline constexpr int kNoHeuristic = -1;
 struct Extras {
   bool status = false;
   int heuristic = kNoHeuristic;  // Needs `status`: a state that is not open is estimated at 0.
+  bool distinct = false;         // A move with the same outcomes as an earlier one may be left out.
 };
 
 // Successors in the order of their parents, then moves, then the world's picks. The picks of one

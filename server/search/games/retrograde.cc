@@ -33,7 +33,7 @@ Array<Score> WorkBackwards(const ReachableGraph& graph, const IncomingEdges& inc
     budget.Tick();
     if (graph.status(id) != Status::kOpen) {
       settle(id, FinalScore(graph.status(id)));
-    } else if (id >= graph.rim_begin()) {
+    } else if (id >= graph.frontier_begin()) {
       settle(id, WinIn(rim_winner, 0));
     } else {
       choices[id].player = graph.model().Turn(graph.state(id));
@@ -61,13 +61,13 @@ Array<Score> WorkBackwards(const ReachableGraph& graph, const IncomingEdges& inc
 
 Analysis::Analysis(const ReachableGraph& graph, const OnScored& on_scored)
     : graph_(graph), low_(graph.budget()), high_(graph.budget()) {
-  const IncomingEdges incoming(graph, /*keep_edges=*/false);
+  const IncomingEdges incoming(graph, IncomingEdges::Keep::kSourcesOnly);
   low_ = WorkBackwards(graph, incoming, 1, graph.complete() ? on_scored : OnScored());
   if (!graph.complete()) high_ = WorkBackwards(graph, incoming, 0, {});
 }
 
 std::optional<std::vector<RatedMove>> Analysis::Moves(StateId id) const {
-  if (id >= graph_.rim_begin() || graph_.status(id) != Status::kOpen) return std::nullopt;
+  if (id >= graph_.frontier_begin() || graph_.status(id) != Status::kOpen) return std::nullopt;
   // The graph saves memory by not keeping which move each edge is.
   Successors successors(graph_.model().traits().words, graph_.budget());
   graph_.model().Expand(graph_.state(id), {}, successors);
@@ -135,7 +135,7 @@ void PositionGraph::OnExpanded(StateId id, const Successors& successors, size_t 
   Progress& progress = search_.progress;
   progress.generated += graph_.end(id) - graph_.begin(id);
   progress.states = graph_.size();
-  progress.frontier = graph_.size() - graph_.rim_begin();
+  progress.frontier = graph_.size() - graph_.frontier_begin();
   progress.peak_frontier = std::max(progress.peak_frontier, progress.frontier);
   progress.depth = std::max(progress.depth, graph_.depth());
 

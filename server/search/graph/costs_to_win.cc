@@ -19,7 +19,7 @@ class OpenOutcomes {
   explicit OpenOutcomes(const ReachableGraph& graph)
       : first_(graph.budget(), graph.branching() ? graph.edges() : 0),
         left_(graph.budget(), first_.size()) {
-    for (StateId id = 0; graph.branching() && id < graph.rim_begin(); ++id) {
+    for (StateId id = 0; graph.branching() && id < graph.frontier_begin(); ++id) {
       for (EdgeId edge = graph.begin(id); edge < graph.end(id); edge += left_[edge]) {
         left_[edge] = graph.EndOfAction(id, edge) - edge;
         std::fill_n(&first_[edge], left_[edge], edge);
@@ -55,7 +55,7 @@ Array<double> CostsToWin(const ReachableGraph& graph, const IncomingEdges& incom
   };
   for (StateId id = 0; id < graph.size(); ++id) {
     remaining[id] = kNoWin;
-    improve(id, graph.status(id) == Status::kWin ? 0 : id >= graph.rim_begin() ? rim : kNoWin);
+    improve(id, graph.status(id) == Status::kWin ? 0 : id >= graph.frontier_begin() ? rim : kNoWin);
   }
 
   OpenOutcomes open(graph);
@@ -76,10 +76,10 @@ Array<double> CostsToWin(const ReachableGraph& graph, const IncomingEdges& incom
 }
 
 double WorstOutcome(const ReachableGraph& graph, const Array<double>& remaining, EdgeId begin,
-                    EdgeId end, bool own_cost) {
+                    EdgeId end, StepCost step_cost) {
   double worst = 0;
   for (EdgeId edge = begin; edge < end; ++edge) {
-    const double step = own_cost ? graph.cost(edge) : 0;
+    const double step = step_cost == StepCost::kCounted ? graph.cost(edge) : 0;
     worst = std::max(worst, step + RemainingFrom(remaining, graph.target(edge)));
   }
   return worst;

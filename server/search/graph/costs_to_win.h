@@ -14,10 +14,11 @@ inline constexpr double kNoWin = std::numeric_limits<double>::infinity();
 // are upper bounds on the true costs, and with the rim at 0 lower bounds.
 Array<double> CostsToWin(const ReachableGraph& graph, const IncomingEdges& incoming, double rim);
 
-// What the action with these edges costs at worst, given what remains from each state. Without
-// `own_cost`, only what remains after it.
+enum class StepCost : uint8_t { kCounted, kLeftOut };
+
+// What the action with these edges costs at worst, given what remains from each state.
 double WorstOutcome(const ReachableGraph& graph, const Array<double>& remaining, EdgeId begin,
-                    EdgeId end, bool own_cost = true);
+                    EdgeId end, StepCost step_cost = StepCost::kCounted);
 
 // The dearest of the roots.
 double WorstRoot(const ReachableGraph& graph, const Array<double>& remaining);

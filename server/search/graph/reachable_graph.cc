@@ -43,18 +43,18 @@ ReachableGraph::ReachableGraph(Model& model, States roots, Budget& budget, Setti
 
 void ReachableGraph::Grow(uint64_t until_work) {
   while (MayGrow() && work() < until_work) {
-    if (!Expands(rim_begin())) {
+    if (!Expands(frontier_begin())) {
       FinishState();
       continue;
     }
     const size_t done = ExpandBatch(std::clamp<uint64_t>(budget_.nodes_left(), 1, kGraphBatch));
     for (size_t i = 0; i < done; ++i) {
-      while (!Expands(rim_begin())) FinishState();
+      while (!Expands(frontier_begin())) FinishState();
       budget_.CountExpanded();
       AddEdges(successors_.begin(i), successors_.end(i));
       FinishState();
       if (settings_.on_expanded) {
-        settings_.on_expanded(rim_begin() - 1, successors_, successors_.begin(i));
+        settings_.on_expanded(frontier_begin() - 1, successors_, successors_.begin(i));
       }
     }
   }
@@ -86,7 +86,7 @@ bool ReachableGraph::Expands(StateId id) const {
 // Fills `successors_` for the next few states of this layer that are to be expanded.
 size_t ReachableGraph::ExpandBatch(size_t most) {
   batch_.clear();
-  for (size_t id = rim_begin(); id < layer_end_ && most > 0; ++id) {
+  for (size_t id = frontier_begin(); id < layer_end_ && most > 0; ++id) {
     if (!Expands(id)) continue;
     batch_.append(state(id));
     --most;
@@ -95,7 +95,7 @@ size_t ReachableGraph::ExpandBatch(size_t most) {
     return model_.Expand({batch_.data(), batch_.size()}, {.status = true}, successors_);
   } catch (const RuleError&) {
     // No search expands a winning state, so rules that fail there only lead nowhere.
-    if (status(rim_begin()) != Status::kWin) throw;
+    if (status(frontier_begin()) != Status::kWin) throw;
     successors_.Start(1);
     successors_.EndParent(0);
     return 1;
@@ -109,7 +109,7 @@ void ReachableGraph::AddEdges(size_t first, size_t last) {
   for (size_t i = first; i < last; ++i) {
     if (i + kEdgesAhead < successors_.size())
       states_.Prefetch(HashState(successors_.state(i + kEdgesAhead)));
-    targets_.push_back(Add(successors_.state(i), successors_.status(i), rim_begin()));
+    targets_.push_back(Add(successors_.state(i), successors_.status(i), frontier_begin()));
     if (!unit_costs_) costs_.push_back(successors_.cost(i));
     if (branching_) moves_.push_back(successors_.move(i));
   }
@@ -128,28 +128,28 @@ StateId ReachableGraph::Add(States state, Status status, StateId parent) {
 
 void ReachableGraph::FinishState() {
   ends_.push_back(static_cast<EdgeId>(targets_.size()));
-  if (rim_begin() == layer_end_ && !complete()) {
+  if (frontier_begin() == layer_end_ && !complete()) {
     layer_end_ = size();
     ++depth_;
   }
 }
 
-IncomingEdges::IncomingEdges(const ReachableGraph& graph, bool keep_edges)
+IncomingEdges::IncomingEdges(const ReachableGraph& graph, Keep keep)
     : starts_(graph.budget(), graph.size() + 1),
       sources_(graph.budget(), graph.edges()),
-      edges_(graph.budget(), keep_edges ? graph.edges() : 0) {
+      edges_(graph.budget(), keep == Keep::kEdges ? graph.edges() : 0) {
   // A counting sort by target. Each start is first set to its range's end, and filled downwards.
   for (EdgeId edge = 0; edge < graph.edges(); ++edge) {
     if (graph.target(edge) != kNoState) ++starts_[graph.target(edge)];
     graph.budget().Tick();
   }
   for (size_t id = 1; id <= graph.size(); ++id) starts_[id] += starts_[id - 1];
-  for (StateId id = 0; id < graph.rim_begin(); ++id) {
+  for (StateId id = 0; id < graph.frontier_begin(); ++id) {
     for (EdgeId edge = graph.begin(id); edge < graph.end(id); ++edge) {
       if (graph.target(edge) == kNoState) continue;
       const uint32_t place = --starts_[graph.target(edge)];
       sources_[place] = id;
-      if (keep_edges) edges_[place] = edge;
+      if (keep == Keep::kEdges) edges_[place] = edge;
       graph.budget().Tick();
     }
   }

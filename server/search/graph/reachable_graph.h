@@ -41,10 +41,12 @@ class ReachableGraph {
   Model& model() const { return model_; }
   Budget& budget() const { return budget_; }
   size_t size() const { return statuses_.size(); }
-  size_t rim_begin() const { return ends_.size(); }  // The rim is the open states from here on.
-  bool complete() const { return rim_begin() == size(); }
+  size_t frontier_begin() const {
+    return ends_.size();
+  }  // The rim is the open states from here on.
+  bool complete() const { return frontier_begin() == size(); }
   uint64_t depth() const { return depth_; }  // Of the first state on the rim, or of the last one.
-  uint64_t work() const { return rim_begin() + edges(); }
+  uint64_t work() const { return frontier_begin() + edges(); }
 
   States state(StateId id) const { return states_[id]; }
   States states(StateId first, size_t count) const { return states_.Range(first, count); }
@@ -97,7 +99,9 @@ class ReachableGraph {
 // The edges that lead to each state, in one flat array.
 class IncomingEdges {
  public:
-  IncomingEdges(const ReachableGraph& graph, bool keep_edges);
+  enum class Keep : uint8_t { kEdges, kSourcesOnly };
+
+  explicit IncomingEdges(const ReachableGraph& graph, Keep keep = Keep::kEdges);
 
   size_t begin(StateId id) const { return starts_[id]; }
   size_t end(StateId id) const { return starts_[id + 1]; }

@@ -115,25 +115,4 @@ Outcome AndOr(Search& search) {
   return Outcome::kSolved;
 }
 
-struct WorstCaseCosts::Parts {
-  Parts(Model& model, Budget& budget)
-      : search{model, {}, budget, observer}, graph(search, kUnlimited), solver(search, graph) {}
-
-  Observer observer;
-  Search search;
-  AndOrGraph graph;
-  AndOrSolver solver;
-};
-
-WorstCaseCosts::WorstCaseCosts(Model& model, Budget& budget)
-    : parts_(std::make_unique<Parts>(model, budget)) {}
-
-WorstCaseCosts::~WorstCaseCosts() = default;
-
-std::optional<double> WorstCaseCosts::From(States state) {
-  const double cost = parts_->solver.Solve(parts_->graph.AddRoot(state));
-  if (cost == kNeverWins) return std::nullopt;
-  return cost;
-}
-
 }  // namespace puzzled::search

@@ -3,13 +3,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "search/uncertainty/belief_space.h"
-
 namespace puzzled::search {
 
 AndOrGraph::AndOrGraph(Search& search, uint64_t depth_limit)
     : search_(&search),
-      beliefs_(dynamic_cast<BeliefModel*>(&search.model)),
+      beliefs_(search.model.beliefs()),
       words_(search.model.traits().words),
       depth_limit_(depth_limit),
       states_(words_ + (depth_limit == kUnlimited ? 0 : 1), search.budget),
@@ -54,7 +52,7 @@ StateId AndOrGraph::Reach(States state, Status status, double estimate, const Or
       event = NodeEvent::kGenerated;
       vertex = {.value = std::max(estimate, search_->model.traits().unit_costs ? 1.0 : 0.0),
                 .expandable = true};
-      if (counting_) vertex.value = std::max(vertex.value, counting_->Cost(SetSize(id)));
+      if (counting_) vertex.value = std::max(vertex.value, beliefs_->LowerBound(this->state(id)));
       ++search_->progress.frontier;
     }
     origins_.push_back(origin);
@@ -85,13 +83,10 @@ void AndOrGraph::Expand(StateId id) {
 
   const Extras extras{
       .status = true,
-      .heuristic = search_->heuristic ? search_->heuristic->properties().in_rules : kNoHeuristic};
-  if (beliefs_ != nullptr) {
-    beliefs_->ExpandDistinct(state(id), extras, successors_);
-    if (!counting_) counting_.emplace(beliefs_->space().transitions(), budget());
-  } else {
-    model.Expand(state(id), extras, successors_);
-  }
+      .heuristic = search_->heuristic ? search_->heuristic->properties().in_rules : kNoHeuristic,
+      .distinct = true};
+  model.Expand(state(id), extras, successors_);
+  counting_ = beliefs_ != nullptr;
   progress.generated += successors_.size();
 
   const size_t first = actions_.size();
@@ -106,7 +101,7 @@ void AndOrGraph::Expand(StateId id) {
   vertex.first_action = first;
   vertex.actions = static_cast<uint32_t>(actions_.size() - first);
   vertex.expandable = false;
-  if (counting_) vertex.value = std::max(vertex.value, counting_->Cost(SetSize(id)));
+  if (counting_) vertex.value = std::max(vertex.value, beliefs_->LowerBound(this->state(id)));
   progress.peak_frontier = std::max(progress.peak_frontier, progress.frontier);
 
   if (!search_->Wants(NodeEvent::kIllegal)) return;

@@ -9,8 +9,6 @@
 #include "model/memory.h"
 #include "search/containers/state_table.h"
 #include "search/search.h"
-#include "search/uncertainty/belief_model.h"
-#include "search/uncertainty/counting_bound.h"
 
 namespace puzzled::search {
 
@@ -46,8 +44,8 @@ class AndOrGraph {
   AndOrGraph(Search& search, uint64_t depth_limit);
 
   Budget& budget() const { return search_->budget; }
-  BeliefModel* beliefs() const { return beliefs_; }  // Null unless the puzzle is blind.
-  bool cut_off() const { return cut_off_; }          // By the depth limit.
+  Beliefs* beliefs() const { return beliefs_; }  // Null unless the puzzle is blind.
+  bool cut_off() const { return cut_off_; }      // By the depth limit.
 
   // References and views are good until the next `AddRoot` or `Expand`.
   size_t size() const { return vertices_.size(); }
@@ -94,11 +92,11 @@ class AndOrGraph {
   void TraceRejected(NodeEvent event, const Origin& origin, States state, std::string_view why);
 
   Search* search_;
-  BeliefModel* beliefs_;
+  Beliefs* beliefs_;
   size_t words_;
   uint64_t depth_limit_;
   bool cut_off_ = false;
-  std::optional<CountingBound> counting_;
+  bool counting_ = false;
   StateTable states_;
   Array<Vertex> vertices_;
   Array<Origin> origins_;

@@ -12,6 +12,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "search/uncertainty/and_or_graph.h"
 
@@ -48,6 +49,25 @@ class AndOrSolver {
   uint32_t pass_ = 0;
   uint64_t arcs_read_ = 0;            // Since the graph was last doubled.
   StateId last_expanded_ = kNoState;  // While nothing has been tried below it.
+};
+
+// Rates states by what is still to pay, trusting no heuristic. Later calls reuse earlier work.
+// Any call may throw `Stopped` or `RuleError`, after which no more may be made.
+class WorstCaseCosts {
+ public:
+  WorstCaseCosts(Model& model, Budget& budget) : search_{model, {}, budget, observer_} {}
+
+  // The least worst-case cost of winning from `state`; none where a win cannot be made sure of.
+  std::optional<double> From(States state) {
+    const double cost = solver_.Solve(graph_.AddRoot(state));
+    return cost == kNeverWins ? std::nullopt : std::optional(cost);
+  }
+
+ private:
+  Observer observer_;
+  Search search_;
+  AndOrGraph graph_{search_, kUnlimited};
+  AndOrSolver solver_{search_, graph_};
 };
 
 }  // namespace puzzled::search

@@ -42,6 +42,31 @@ std::vector<State> BeliefModel::Members(States belief, size_t limit) const {
   return members;
 }
 
+std::vector<Beliefs::Member> BeliefModel::MemberIds(States belief) const {
+  std::vector<Member> members;
+  space_->ForEachMember(IdOfBelief(belief), [&](StateId id) { members.push_back(id); });
+  return members;
+}
+
+std::vector<Beliefs::Outcome> BeliefModel::Outcomes(Member member, uint32_t move) {
+  Transitions& transitions = space_->transitions();
+  const Transitions::Row row = transitions.Learn(member);
+  std::vector<Outcome> outcomes;
+  for (const auto& edge :
+       transitions.Edges(transitions.EffectOf(row, transitions.Choice(row, move)))) {
+    ForEachStateIn(edge.word, edge.mask, [&](StateId id) {
+      outcomes.push_back(
+          {id, transitions.WorldObservation(edge.observation), transitions.Rings(id)});
+    });
+  }
+  return outcomes;
+}
+
+double BeliefModel::LowerBound(States belief) {
+  if (!counting_bound_) counting_bound_.emplace(space_->transitions(), *budget_);
+  return counting_bound_->Cost(MemberCount(belief));
+}
+
 std::unique_ptr<Model> BeliefModel::Clone(Budget& budget) const {
   std::unique_ptr<Model> world = world_->Clone(budget);
   auto clone = std::make_unique<BeliefModel>(*world, budget);
@@ -60,7 +85,7 @@ size_t BeliefModel::Expand(States parents, Extras extras, Successors& out) {
   for (; done < parents.size() && out.size() < kBeliefBatchSuccessors; ++done) {
     const size_t before = out.size();
     try {
-      AddSuccessors(parents[done], /*distinct=*/false, extras, out);
+      AddSuccessors(parents[done], extras, out);
     } catch (const RuleError&) {
       if (done == 0) throw;
       out.SetSize(before);
@@ -71,15 +96,9 @@ size_t BeliefModel::Expand(States parents, Extras extras, Successors& out) {
   return done;
 }
 
-void BeliefModel::ExpandDistinct(States belief, Extras extras, Successors& out) {
-  out.Start(1);
-  AddSuccessors(belief[0], /*distinct=*/true, extras, out);
-  out.EndParent(0);
-}
-
-void BeliefModel::AddSuccessors(Word belief, bool distinct, Extras extras, Successors& out) {
+void BeliefModel::AddSuccessors(Word belief, Extras extras, Successors& out) {
   const size_t first = out.size();
-  space_->AddSuccessors(static_cast<BeliefId>(belief), distinct, out);
+  space_->AddSuccessors(static_cast<BeliefId>(belief), extras.distinct, out);
   if (!extras.status) return;
   for (size_t i = first; i < out.size(); ++i) {
     const BeliefId next = IdOfBelief(out.state(i));

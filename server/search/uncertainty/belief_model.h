@@ -18,29 +18,29 @@
 
 #include "model/budget.h"
 #include "model/model.h"
+#include "search/uncertainty/counting_bound.h"
 
 namespace puzzled::search {
 
 class BeliefSpace;
 
-class BeliefModel final : public Model {
+class BeliefModel final : public Model, public Beliefs {
  public:
   // `world` is the blind puzzle's own model, and must outlive this one. No rule is run yet.
   BeliefModel(Model& world, Budget& budget);
   ~BeliefModel() override;
 
   // The model of single states: the one to explore, and to put a member into words.
-  Model& world() const { return *world_; }
+  Model& world() const override { return *world_; }
 
   // How many states are still possible, and the first `limit` of them, in order of discovery.
   // An observer may call these in mid-search.
-  size_t MemberCount(States belief) const;
+  size_t MemberCount(States belief) const override;
   std::vector<State> Members(States belief, size_t limit = SIZE_MAX) const;
 
-  // Like `Expand` for one belief, but it may leave out a move that does to every member just what
-  // an earlier move does.
-  void ExpandDistinct(States belief, Extras extras, Successors& out);
-
+  std::vector<Member> MemberIds(States belief) const override;
+  std::vector<Outcome> Outcomes(Member member, uint32_t move) override;
+  double LowerBound(States belief) override;  // The `CountingBound`.
   BeliefSpace& space() const { return *space_; }
 
   const Traits& traits() const override { return traits_; }
@@ -48,7 +48,8 @@ class BeliefModel final : public Model {
   States Starts() override;  // Always one.
   size_t Expand(States parents, Extras extras, Successors& out) override;
   void Test(States beliefs, Status* out) override;
-  void Estimate(int heuristic, States beliefs, double* out) override;  // Its greatest.
+  void Estimate(int heuristic, States beliefs, double* out) override;  // The members' greatest.
+  Beliefs* beliefs() override { return this; }
 
   std::string Label(States belief, uint32_t move) override;
   std::vector<MoveReport> Explain(States belief) override;
@@ -58,7 +59,7 @@ class BeliefModel final : public Model {
   std::vector<std::string> ActionNames() const override;
 
  private:
-  void AddSuccessors(Word belief, bool distinct, Extras extras, Successors& out);
+  void AddSuccessors(Word belief, Extras extras, Successors& out);
 
   std::unique_ptr<Model> owned_world_;  // In a clone.
   Model* world_;
@@ -66,6 +67,7 @@ class BeliefModel final : public Model {
   Traits traits_;
   std::unique_ptr<BeliefSpace> space_;
   std::optional<Word> start_;
+  std::optional<CountingBound> counting_bound_;
 };
 
 }  // namespace puzzled::search

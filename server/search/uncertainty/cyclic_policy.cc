@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "search/uncertainty/belief_space.h"
 #include "search/uncertainty/offers.h"
 
 namespace puzzled::search {
@@ -47,14 +46,14 @@ bool NarrowToSafeActions(AndOrGraph& graph, const AndOrUses& uses, Array<bool>& 
 // true one. So the win must stay within reach of each pair of a node and a state.
 bool EveryMemberCanWin(AndOrGraph& graph, std::span<const StateId> roots) {
   Budget& budget = graph.budget();
-  BeliefSpace& space = graph.beliefs()->space();
-  Transitions& transitions = space.transitions();
+  Beliefs& beliefs = *graph.beliefs();
   StateTable pairs(2, budget);
   Array<uint64_t> steps(budget);  // Each the pair that it leads to, then the pair that it leaves.
   Array<StateId> winners(budget);
   for (const StateId root : roots) {
-    space.ForEachMember(static_cast<BeliefId>(graph.state(root)[0]),
-                        [&](StateId member) { pairs.Insert(std::array<Word, 2>{root, member}); });
+    for (const Word member : beliefs.MemberIds(graph.state(root))) {
+      pairs.Insert(std::array<Word, 2>{root, member});
+    }
   }
   for (StateId pair = 0; pair < pairs.size(); ++pair) {
     const auto id = static_cast<StateId>(pairs[pair][0]);
@@ -63,19 +62,16 @@ bool EveryMemberCanWin(AndOrGraph& graph, std::span<const StateId> roots) {
       continue;
     }
     const AndOrGraph::Action& action = graph.ActionsOf(id)[graph[id].best];
-    const Transitions::Row row = transitions.Learn(static_cast<StateId>(pairs[pair][1]));
-    const auto& effect = transitions.EffectOf(row, transitions.Choice(row, action.move));
-    for (const Transitions::Edge& edge : transitions.Edges(effect)) {
-      const uint64_t rings = transitions.TestsSoFar(edge.word).rings;
-      if ((edge.mask & rings) != 0) winners.push_back(pair);
+    for (const auto& [member, observation, rings] : beliefs.Outcomes(pairs[pair][1], action.move)) {
+      budget.Tick();
+      if (rings) {
+        winners.push_back(pair);
+        continue;
+      }
       const auto arc =
-          std::ranges::find(graph.ArcsOf(action), transitions.WorldObservation(edge.observation),
-                            &AndOrGraph::Arc::observation);
-      ForEachStateIn(edge.word, edge.mask & ~rings, [&](StateId member) {
-        budget.Tick();
-        const uint64_t next = pairs.Insert(std::array<Word, 2>{arc->to, member}).id;
-        steps.push_back(next << 32 | pair);
-      });
+          std::ranges::find(graph.ArcsOf(action), observation, &AndOrGraph::Arc::observation);
+      const uint64_t next = pairs.Insert(std::array<Word, 2>{arc->to, member}).id;
+      steps.push_back(next << 32 | pair);
     }
   }
 

@@ -5,9 +5,11 @@
 #include <bit>
 #include <numeric>
 
+#include "search/uncertainty/and_or_solver.h"
 #include "search/uncertainty/belief_model.h"
 #include "search/uncertainty/solved.h"
 #include "search/uncertainty/table_world.h"
+#include "support/forwarding_model.h"
 
 namespace puzzled::search {
 namespace {
@@ -50,14 +52,15 @@ void ExpectCheapestPolicy(const Policy& policy, const TableWorld& table, BeliefM
 }
 
 // Returns whether it is solvable.
-bool ExpectAgreement(Model& model, const TableWorld& table, Budget& budget) {
+bool ExpectAgreement(Model& model, const TableWorld& table, Budget& budget,
+                     BeliefModel* beliefs = nullptr) {
   const double expected = WorstStart(table);
   const Solved solved = SolveAndOr(model, budget);
   EXPECT_EQ(solved.result.outcome, expected == kNoWin ? Outcome::kUnsolvable : Outcome::kSolved);
   if (expected == kNoWin || !solved.policy) return false;
   EXPECT_TRUE(solved.result.optimal);
   EXPECT_NEAR(*solved.result.cost, expected, 1e-9);
-  ExpectCheapestPolicy(*solved.policy, table, dynamic_cast<BeliefModel*>(&model));
+  ExpectCheapestPolicy(*solved.policy, table, beliefs);
   return true;
 }
 
@@ -88,10 +91,26 @@ TEST(AndOr, AgreesWithBruteForceOnBlindWorlds) {
     TableWorld world = RandomWorld(seed, Kind::kBlind, seed % 5 != 0);
     Budget budget;
     BeliefModel beliefs(world, budget);
-    solvable += ExpectAgreement(beliefs, AllSubsets(world), budget);
+    solvable += ExpectAgreement(beliefs, AllSubsets(world), budget, &beliefs);
   }
   EXPECT_GT(solvable, 300);
   EXPECT_LT(solvable, 1000);
+}
+
+TEST(AndOr, SearchesAWrappedBeliefModelAsItDoesTheModelItself) {
+  for (unsigned seed = 0; seed < 400; ++seed) {
+    const auto figures = [seed](bool wrapped) {
+      TableWorld world = RandomWorld(seed, Kind::kBlind, seed % 5 != 0);
+      Budget budget;
+      std::unique_ptr<Model> model = std::make_unique<BeliefModel>(world, budget);
+      if (wrapped) model = std::make_unique<test::ForwardingModel>(std::move(model));
+      const Solved solved =
+          SolveAndOr(*model, budget, {.cyclic = true, .trace = TraceLevel::kFull});
+      return std::tuple(solved.result.outcome, solved.result.cost, budget.expanded(),
+                        solved.nodes.size());
+    };
+    EXPECT_EQ(figures(true), figures(false)) << seed;
+  }
 }
 
 TEST(AndOr, RatesEveryState) {
@@ -294,7 +313,7 @@ TEST(BeliefModel, KeepsLargeAndSparseSetsAndDropsOnlyMovesThatAreAlike) {
     std::vector<State> multiples;
     for (Word state = 0; state < kStates; state += step) multiples.push_back({state});
     EXPECT_EQ(beliefs.Members(all.state(move)), multiples);
-    beliefs.ExpandDistinct(all.state(move), {}, distinct);
+    beliefs.Expand(all.state(move), {.distinct = true}, distinct);
     EXPECT_EQ(distinct.size(), std::min<Word>(100, kStates / step));
   }
 }
