@@ -1,4 +1,4 @@
-puzzled_library(catalog puzzled_model)
+puzzled_library(catalog puzzled_base)
 
 set(folder ${PROJECT_SOURCE_DIR}/server/puzzles)
 set(script ${PROJECT_SOURCE_DIR}/server/embed.cmake)

@@ -12,7 +12,6 @@
 #include "base/digest.h"
 #include "base/folder.h"
 #include "catalog/names.h"
-#include "model/limits.h"
 
 namespace puzzled::catalog {
 
@@ -50,7 +49,8 @@ CatalogError Unchangeable(const Path& path) {
           fmt::format("'{}' is built in and cannot be changed; use another name", path.name())};
 }
 
-CatalogError Explain(const std::system_error& error, std::string_view verb, const Path& path) {
+CatalogError Explain(const std::system_error& error, std::string_view verb, const Path& path,
+                     size_t max_bytes) {
   const auto because = [&](Kind kind, std::string_view cause) {
     return CatalogError(kind, fmt::format("cannot {} '{}': {}", verb, path.name(), cause));
   };
@@ -71,7 +71,7 @@ CatalogError Explain(const std::system_error& error, std::string_view verb, cons
     case EFBIG:
       if (reading) {
         return because(Kind::kUnreadable,
-                       fmt::format("it is larger than the limit of {} bytes", kMaxSourceBytes));
+                       fmt::format("it is larger than the limit of {} bytes", max_bytes));
       }
       [[fallthrough]];
     case ENOSPC:
@@ -83,18 +83,18 @@ CatalogError Explain(const std::system_error& error, std::string_view verb, cons
 }
 
 // The folders from the store's own down towards a puzzle's, as far as they exist.
-class Trail {
+class FolderChain {
  public:
-  Trail(const std::string& store, const Path& path) : path_(path) {
+  FolderChain(const std::string& store, const Path& path) : path_(path) {
     if (store.empty() || InBuiltInFolder(path)) return;
     if (std::optional<Folder> root = Folder::Open(store)) {
-      folders_.reserve(path.folders.size() + 1);  // A draft refers to one of them.
+      folders_.reserve(path.folders.size() + 1);  // A `Draft` keeps a reference to one of them.
       folders_.push_back(std::move(*root));
       Extend();
     }
   }
 
-  // Goes on through the folders that others have made meanwhile.
+  // Opens as many more of the puzzle's folders as exist now.
   void Extend() {
     while (!complete()) {
       std::optional<Folder> child = folders_.back().Child(next());
@@ -107,7 +107,7 @@ class Trail {
   const Folder& MakeHome() { return Make(std::min<size_t>(path_.folders.size(), 1)); }
   const Folder& MakeAll() { return Make(path_.folders.size()); }
 
-  // Looks again below the home folder, where things may have changed before its lock was had.
+  // Reopens the folders below the home folder, which may have changed before its lock was taken.
   void Refresh() {
     while (folders_.size() > 2) folders_.pop_back();
     Extend();
@@ -122,8 +122,8 @@ class Trail {
   std::optional<Folder::Item> Find() const {
     return complete() ? folders_.back().Find(path_.file) : std::nullopt;
   }
-  std::optional<std::string> Read() const {
-    return complete() ? folders_.back().Read(path_.file, kMaxSourceBytes) : std::nullopt;
+  std::optional<std::string> Read(size_t max_bytes) const {
+    return complete() ? folders_.back().Read(path_.file, max_bytes) : std::nullopt;
   }
 
  private:
@@ -170,9 +170,10 @@ std::vector<StoredFile> FilesIn(const Folder& folder) {
   return files;
 }
 
-void CheckEtag(const Trail& trail, const Path& path, std::string_view etag) {
+void CheckEtag(const FolderChain& chain, const Path& path, std::string_view etag,
+               size_t max_bytes) {
   if (etag.empty()) return;
-  const std::optional<std::string> source = trail.Read();
+  const std::optional<std::string> source = chain.Read(max_bytes);
   if (!source) throw Changed(path, "deleted");
   if (EtagOf(*source) != etag) throw Changed(path, "changed by someone else");
 }
@@ -192,8 +193,8 @@ void CheckQuota(const Folder& home, const Path& path, const std::optional<Folder
   }
 }
 
-void CheckWritable(const std::string& store, const Trail& trail, const Path& path) {
-  if (InBuiltInFolder(path) || (BuiltInSource(path) && !trail.Find())) throw Unchangeable(path);
+void CheckWritable(const std::string& store, const FolderChain& chain, const Path& path) {
+  if (InBuiltInFolder(path) || (BuiltInSource(path) && !chain.Find())) throw Unchangeable(path);
   if (store.empty()) {
     throw CatalogError(Kind::kNoFolder,
                        "this server stores no puzzles; start it with --puzzles DIR");
@@ -202,7 +203,8 @@ void CheckWritable(const std::string& store, const Trail& trail, const Path& pat
 
 }  // namespace
 
-Catalog::Catalog(std::string folder) : folder_(std::move(folder)) {
+Catalog::Catalog(std::string folder, size_t max_source_bytes)
+    : folder_(std::move(folder)), max_source_bytes_(max_source_bytes) {
   if (folder_.empty()) return;
   try {
     std::filesystem::create_directories(folder_);
@@ -239,7 +241,7 @@ Entry Catalog::Get(std::string_view name) const {
   const Path path = PathOf(name);
   Entry entry{.name = path.name()};
   try {
-    if (std::optional<std::string> stored = Trail(folder_, path).Read()) {
+    if (std::optional<std::string> stored = FolderChain(folder_, path).Read(max_source_bytes_)) {
       entry.source = std::move(*stored);
     } else if (const auto built_in = BuiltInSource(path)) {
       entry.source = *built_in;
@@ -248,7 +250,7 @@ Entry Catalog::Get(std::string_view name) const {
       throw Missing(path);
     }
   } catch (const std::system_error& error) {
-    throw Explain(error, "read", path);
+    throw Explain(error, "read", path, max_source_bytes_);
   }
   entry.etag = EtagOf(entry.source);
   return entry;
@@ -258,21 +260,21 @@ std::string Catalog::Put(std::string_view name, std::string_view source,
                          const Expectation& expected, std::optional<Quota> quota) const {
   const Path path = PathOf(name);
   try {
-    Trail trail(folder_, path);
-    CheckWritable(folder_, trail, path);
-    const Folder& home = trail.MakeHome();
+    FolderChain chain(folder_, path);
+    CheckWritable(folder_, chain, path);
+    const Folder& home = chain.MakeHome();
     Draft draft(home);
-    trail.Refresh();
+    chain.Refresh();
 
-    const std::optional<Folder::Item> old = trail.Find();
+    const std::optional<Folder::Item> old = chain.Find();
     if (old && expected.absent) {
       throw CatalogError(Kind::kExists, fmt::format("a puzzle named '{}' exists", path.name()));
     }
-    CheckEtag(trail, path, expected.etag);
+    CheckEtag(chain, path, expected.etag, max_source_bytes_);
     if (quota) CheckQuota(home, path, old, source.size(), *quota);
-    draft.Publish(source, trail.MakeAll(), path.file);
+    draft.Publish(source, chain.MakeAll(), path.file);
   } catch (const std::system_error& error) {
-    throw Explain(error, "store", path);
+    throw Explain(error, "store", path, max_source_bytes_);
   }
   return EtagOf(source);
 }
@@ -280,24 +282,24 @@ std::string Catalog::Put(std::string_view name, std::string_view source,
 void Catalog::Delete(std::string_view name, std::string_view etag) const {
   const Path path = PathOf(name);
   try {
-    Trail trail(folder_, path);
-    CheckWritable(folder_, trail, path);
-    if (!trail.Find()) throw Missing(path);
+    FolderChain chain(folder_, path);
+    CheckWritable(folder_, chain, path);
+    if (!chain.Find()) throw Missing(path);
     std::optional<Draft> lock;
     try {
-      lock.emplace(trail.MakeHome());
+      lock.emplace(chain.MakeHome());
     } catch (const std::system_error& error) {
-      // Deleting is how a full disk is mended, and on one no put can be under way.
+      // A delete must work on a full disk, where no put can be under way to need the lock.
       if (error.code().value() != ENOSPC && error.code().value() != EDQUOT) throw;
     }
-    trail.Refresh();
+    chain.Refresh();
 
-    if (!trail.Find()) throw Missing(path);
-    CheckEtag(trail, path, etag);
-    trail.MakeAll().Remove(path.file);
-    trail.RemoveEmptyBelowHome();
+    if (!chain.Find()) throw Missing(path);
+    CheckEtag(chain, path, etag, max_source_bytes_);
+    chain.MakeAll().Remove(path.file);
+    chain.RemoveEmptyBelowHome();
   } catch (const std::system_error& error) {
-    throw Explain(error, "delete", path);
+    throw Explain(error, "delete", path, max_source_bytes_);
   }
 }
 

@@ -63,7 +63,8 @@ struct Quota {
 class Catalog {
  public:
   // With an empty `folder` there are only the built-in puzzles. A missing folder is made.
-  explicit Catalog(std::string folder = {});
+  // A stored file of more than `max_source_bytes` is not read.
+  Catalog(std::string folder, size_t max_source_bytes);
 
   // Sorted by bytes. It includes the names for which `Get` throws `kUnreadable`, and files whose
   // names are not allowed (`kBadName`), so that a listing can report them.
@@ -82,6 +83,7 @@ class Catalog {
 
  private:
   std::string folder_;
+  size_t max_source_bytes_;
 };
 
 }  // namespace puzzled::catalog

@@ -1,4 +1,4 @@
-// The compiler's face to the rest of the server.
+// The models of a `.puzzle` file, on either engine.
 //
 // `Rules` are a puzzle specialised to its parameters and type-checked; they keep its machine code
 // once that exists, so caching them is what spares a second request the compile. An `Engine` is
@@ -11,8 +11,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "model/budget.h"
-#include "model/model.h"
+#include "model/puzzle.h"
 
 namespace puzzled::language {
 class Instance;
@@ -20,8 +19,6 @@ struct Problem;
 }  // namespace puzzled::language
 
 namespace puzzled::compiler {
-
-enum class EngineChoice : uint8_t { kAuto, kEvaluator, kNative };
 
 // `EngineChoice::kNative` was asked for and there is no machine code; `what()` says why.
 class CompileFailure : public std::runtime_error {

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <fstream>
 
-namespace puzzled::service {
+namespace puzzled::scheduler {
 namespace {
 
 // For the cache of rules, gRPC's buffers, the threads' stacks and the compiler's processes.
@@ -73,4 +73,4 @@ uint64_t DefaultTotalMemory() {
   return usable - std::max(usable / 4, std::min(usable / 2, kServerOwnBytes));
 }
 
-}  // namespace puzzled::service
+}  // namespace puzzled::scheduler

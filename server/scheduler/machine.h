@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-namespace puzzled::service {
+namespace puzzled::scheduler {
 
 struct ControlGroupLimits {
   std::optional<double> cores;
@@ -22,4 +22,4 @@ uint64_t UsableMemory();
 // The part of `UsableMemory` that searches may take, leaving room for the server itself.
 uint64_t DefaultTotalMemory();
 
-}  // namespace puzzled::service
+}  // namespace puzzled::scheduler

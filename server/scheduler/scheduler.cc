@@ -13,7 +13,7 @@
 #include <thread>
 #include <unordered_map>
 
-namespace puzzled::service {
+namespace puzzled::scheduler {
 namespace {
 
 using TurnClock = std::chrono::steady_clock;
@@ -368,4 +368,4 @@ Load Scheduler::load() const {
 
 const SchedulerOptions& Scheduler::options() const { return state_->options; }
 
-}  // namespace puzzled::service
+}  // namespace puzzled::scheduler

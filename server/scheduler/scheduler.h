@@ -22,7 +22,7 @@
 #include "model/budget.h"
 #include "scheduler/machine.h"
 
-namespace puzzled::service {
+namespace puzzled::scheduler {
 
 // The server or the caller has too many requests; `what()` says which.
 class Overloaded : public std::runtime_error {
@@ -98,4 +98,4 @@ class Scheduler {
   std::shared_ptr<State> state_;
 };
 
-}  // namespace puzzled::service
+}  // namespace puzzled::scheduler

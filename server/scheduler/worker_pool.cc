@@ -7,7 +7,7 @@
 
 #include "scheduler/scheduler.h"
 
-namespace puzzled::service {
+namespace puzzled::scheduler {
 namespace {
 
 constexpr size_t kStackBytes = 8 << 20;
@@ -69,4 +69,4 @@ bool WorkerPool::AwaitTask(Worker& worker) {
   return false;
 }
 
-}  // namespace puzzled::service
+}  // namespace puzzled::scheduler

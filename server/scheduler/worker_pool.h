@@ -7,7 +7,7 @@
 #include <mutex>
 #include <vector>
 
-namespace puzzled::service {
+namespace puzzled::scheduler {
 
 // Threads have the stack that the language's limits assume, and stay a while for another task.
 class WorkerPool {
@@ -29,4 +29,4 @@ class WorkerPool {
   bool closing_ = false;
 };
 
-}  // namespace puzzled::service
+}  // namespace puzzled::scheduler

@@ -96,7 +96,7 @@ void AddAccessFlags(CLI::App& app, Settings& settings) {
 }
 
 void AddLimitFlags(CLI::App& app, Settings& settings) {
-  SchedulerOptions& scheduler = settings.scheduler;
+  auto& scheduler = settings.scheduler;
   AddCount(app, "--workers", scheduler.workers, "The cores that searches take turns on");
   AddTime(app, "--max-time", settings.ceilings.seconds,
           "The ceiling on one search's time; 0 for none")

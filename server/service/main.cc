@@ -21,12 +21,12 @@ namespace {
 
 constexpr int kWakeMilliseconds = 400;
 
-enum class Prompt : uint8_t { kNone, kReload, kStop, kOrphaned };
+enum class Signal : uint8_t { kNone, kReload, kStop, kOrphaned };
 
 // Make this before any thread starts, so that all inherit its signal mask.
-class Prompts {
+class SignalWatcher {
  public:
-  explicit Prompts(bool watch_stdin) {
+  explicit SignalWatcher(bool watch_stdin) {
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
     sigset_t signals;
@@ -38,15 +38,15 @@ class Prompts {
     sources_ = {{{descriptor, POLLIN}, {watch_stdin ? STDIN_FILENO : -1, POLLIN}}};
   }
 
-  Prompt Next(int milliseconds) {
-    if (poll(sources_.data(), sources_.size(), milliseconds) <= 0) return Prompt::kNone;
+  Signal Next(int milliseconds) {
+    if (poll(sources_.data(), sources_.size(), milliseconds) <= 0) return Signal::kNone;
     signalfd_siginfo signal{};
     if (sources_[0].revents != 0 && read(sources_[0].fd, &signal, sizeof(signal)) > 0) {
-      return signal.ssi_signo == SIGHUP ? Prompt::kReload : Prompt::kStop;
+      return signal.ssi_signo == SIGHUP ? Signal::kReload : Signal::kStop;
     }
     std::array<char, 512> ignored{};
     const bool ended = read(STDIN_FILENO, ignored.data(), ignored.size()) <= 0;
-    return ended ? Prompt::kOrphaned : Prompt::kNone;
+    return ended ? Signal::kOrphaned : Signal::kNone;
   }
 
  private:
@@ -62,7 +62,7 @@ void AllowManyFiles() {
 }
 
 void Serve(const Settings& settings) {
-  Prompts prompts(settings.exit_with_stdin);
+  SignalWatcher signals(settings.exit_with_stdin);
   AllowManyFiles();
   StartLog(settings.log_level, settings.log_format == "json");
   Server server(settings);
@@ -76,14 +76,14 @@ void Serve(const Settings& settings) {
       .Count("total_memory", settings.scheduler.total_bytes)
       .Write();
 
-  Prompt prompt = Prompt::kNone;
-  while ((prompt = prompts.Next(kWakeMilliseconds)) < Prompt::kStop) {
+  Signal signal = Signal::kNone;
+  while ((signal = signals.Next(kWakeMilliseconds)) < Signal::kStop) {
     server.KeepAwake();
-    if (prompt == Prompt::kReload) server.ReloadTokens();
+    if (signal == Signal::kReload) server.ReloadTokens();
   }
   LogLine(LogLevel::kInfo, "stopping").Write();
-  const double deadline = WallSeconds() + (prompt == Prompt::kStop ? settings.drain_seconds : 0);
-  server.Drain([&] { return WallSeconds() < deadline && prompts.Next(0) < Prompt::kStop; });
+  const double deadline = WallSeconds() + (signal == Signal::kStop ? settings.drain_seconds : 0);
+  server.Drain([&] { return WallSeconds() < deadline && signals.Next(0) < Signal::kStop; });
 }
 
 }  // namespace

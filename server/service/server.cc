@@ -13,12 +13,12 @@
 #include <climits>
 #include <future>
 
-#include "service/handlers/refusal.h"
 #include "service/monitoring/log.h"
 #include "service/transport/dispatcher.h"
 #include "service/transport/endpoints.h"
 #include "service/transport/listening.h"
 #include "service/wire/clip.h"
+#include "service/wire/errors.h"
 
 namespace puzzled::service {
 namespace {

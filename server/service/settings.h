@@ -9,7 +9,7 @@
 #include "model/budget.h"
 #include "scheduler/scheduler.h"
 #include "service/auth/make_tokens.h"
-#include "service/handlers/rules_cache.h"
+#include "service/handlers/puzzle_cache.h"
 
 namespace puzzled::service {
 
@@ -25,7 +25,7 @@ struct Settings {
   bool allow_writes = false;
 
   Limits ceilings = {.seconds = 30, .bytes = uint64_t{1} << 30};
-  SchedulerOptions scheduler;
+  scheduler::SchedulerOptions scheduler;
   CacheLimits cache;
   double stall_seconds = 60;
   double drain_seconds = 5;  // Docker kills a container ten seconds after SIGTERM.

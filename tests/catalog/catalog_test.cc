@@ -9,13 +9,14 @@
 #include <thread>
 
 #include "catalog/scratch_folder.h"
-#include "model/limits.h"
 
 namespace puzzled::catalog {
 namespace {
 
 namespace fs = std::filesystem;
 using enum CatalogError::Kind;
+
+constexpr size_t kMaxSourceBytes = 4 << 20;
 
 std::optional<CatalogError::Kind> FailureOf(const std::function<void()>& call) {
   try {
@@ -31,11 +32,11 @@ class Store : public testing::Test {
   bool Lists(const std::string& name) const { return std::ranges::count(store.Names(), name) == 1; }
 
   ScratchFolder scratch;
-  Catalog store{scratch / "store"};
+  Catalog store{scratch / "store", kMaxSourceBytes};
 };
 
 TEST(BuiltIn, AreTheFilesOfThePuzzleFolder) {
-  const Catalog catalog;
+  const Catalog catalog("", kMaxSourceBytes);
   size_t count = 0;
   for (const auto& file : fs::directory_iterator(PUZZLED_SOURCE_DIR "/server/puzzles")) {
     if (file.path().extension() != ".puzzle") continue;
@@ -127,7 +128,7 @@ TEST_F(Store, FollowsNoLink) {
   store.Put("link", "replaces the link");
   fs::create_symlink(secret, scratch / "store/.writing");
   EXPECT_EQ(FailureOf([&] { store.Put("other", "text"); }), kUnreadable);
-  EXPECT_EQ(Catalog(scratch / "outside").Get("secret").source, "secret");
+  EXPECT_EQ(Catalog(scratch / "outside", kMaxSourceBytes).Get("secret").source, "secret");
 }
 
 TEST_F(Store, ListsOddFilesAndIsNotHarmedByThem) {
@@ -154,7 +155,8 @@ TEST_F(Store, ListsOddFilesAndIsNotHarmedByThem) {
 TEST_F(Store, AnEtagSeesOtherWritersAndEditsByHand) {
   const std::string first = store.Put("mine", "one", {.absent = true});
   EXPECT_EQ(FailureOf([&] { store.Put("mine", "two", {.absent = true}); }), kExists);
-  const std::string second = Catalog(scratch / "store").Put("mine", "two", {first});
+  const std::string second =
+      Catalog(scratch / "store", kMaxSourceBytes).Put("mine", "two", {first});
   EXPECT_EQ(FailureOf([&] { store.Put("mine", "three", {first}); }), kChanged);
   scratch.Write("store/mine.puzzle", "TWO");
   EXPECT_EQ(FailureOf([&] { store.Delete("mine", second); }), kChanged);
@@ -170,7 +172,7 @@ TEST_F(Store, RacingWritersLoseNoUpdate) {
   std::vector<std::jthread> writers(kWriters);
   for (std::jthread& writer : writers) {
     writer = std::jthread([&] {
-      const Catalog replica(scratch / "store");
+      const Catalog replica(scratch / "store", kMaxSourceBytes);
       for (int done = 0; done < kUpdates;) {
         const Entry old = replica.Get("ada/deep/counter");
         const std::string next = std::to_string(std::stoi(old.source) + 1);

@@ -103,7 +103,7 @@ bool FuzzLanguage(std::string_view source) {
     const std::string expected = Transcript(walked, budget);
     const auto rules = compiler::Specialise(instance, budget);
     const std::string got =
-        Transcript(*rules->Start(problem, compiler::EngineChoice::kNative, budget), budget);
+        Transcript(*rules->Start(problem, EngineChoice::kNative, budget), budget);
     Require(got == expected, "the engines differ:\n" + expected + "\nagainst\n" + got);
   });
 }

@@ -13,7 +13,7 @@
 
 #include "catalog/scratch_folder.h"
 
-namespace puzzled::service {
+namespace puzzled::scheduler {
 namespace {
 
 constexpr double kPatience = 120;
@@ -240,4 +240,4 @@ TEST(Machine, ReadsTheTightestLimitsOfEitherKindOfControlGroup) {
 }
 
 }  // namespace
-}  // namespace puzzled::service
+}  // namespace puzzled::scheduler

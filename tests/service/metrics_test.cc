@@ -3,13 +3,13 @@
 #include <gtest/gtest.h>
 
 #include "scheduler/scheduler.h"
-#include "service/handlers/rules_cache.h"
+#include "service/handlers/puzzle_cache.h"
 
 namespace puzzled::service {
 namespace {
 
 TEST(Metrics, RendersCountsAndLoad) {
-  Scheduler scheduler({.workers = 3});
+  scheduler::Scheduler scheduler({.workers = 3});
   const auto job = scheduler.Admit("ada");
   Metrics metrics;
   metrics.CountRequest("Solve", "OK", 0.002);

@@ -5,17 +5,17 @@
 
 #include <ctime>
 
-#include "service/handlers/refusal.h"
 #include "service/wire/clip.h"
+#include "service/wire/errors.h"
 
 namespace puzzled::service {
 namespace {
 
-// Less than this is not worth a packet of its own, nor a wait.
+// Fewer bytes than this are not flushed, waited for or charged to a budget.
 constexpr size_t kTrivialBytes = 32 << 10;
 // How far a search may run ahead of its reader.
 constexpr size_t kWindowBytes = 512 << 10;
-// A request is held as bytes, as a message, and in part as the language's values.
+// A request is held as bytes, as a message, and in part as the puzzle's values.
 constexpr size_t kRequestCopies = 4;
 
 }  // namespace
@@ -26,8 +26,8 @@ double WallSeconds() {
   return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) * 1e-9;
 }
 
-Call::Call(Resources& resources, Transport& transport, Job& job, std::optional<Identity> identity,
-           double arrived, CallRecord& record)
+Call::Call(Resources& resources, Transport& transport, scheduler::Job& job,
+           std::optional<Identity> identity, double arrived, CallRecord& record)
     : resources_(resources),
       transport_(transport),
       job_(job),

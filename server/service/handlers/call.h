@@ -13,9 +13,10 @@
 #include <string>
 
 #include "catalog/catalog.h"
+#include "model/limits.h"
 #include "scheduler/scheduler.h"
 #include "service/auth/tokens.h"
-#include "service/handlers/rules_cache.h"
+#include "service/handlers/puzzle_cache.h"
 #include "service/settings.h"
 
 namespace google::protobuf {
@@ -32,7 +33,7 @@ class Transport {
   virtual ~Transport() = default;
 
   // The job is cancelled when the call is, and woken when a message has gone out.
-  virtual void Attach(std::shared_ptr<Job> job) = 0;
+  virtual void Attach(std::shared_ptr<scheduler::Job> job) = 0;
 
   virtual size_t request_bytes() const = 0;
   virtual bool Parse(google::protobuf::MessageLite& request) = 0;
@@ -51,8 +52,8 @@ class Transport {
 // What all calls share.
 struct Resources {
   const Settings settings;
-  const catalog::Catalog catalog{settings.puzzles_folder};
-  RulesCache cache{settings.cache};
+  const catalog::Catalog catalog{settings.puzzles_folder, kMaxSourceBytes};
+  PuzzleCache cache{settings.cache};
 };
 
 // What a handler has to add to the log and the metrics.
@@ -66,12 +67,12 @@ struct CallRecord {
   double seconds = 0;
 };
 
-double WallSeconds();  // Since some moment in the past.
+double WallSeconds();  // A monotonic clock.
 
 class Call {
  public:
-  Call(Resources& resources, Transport& transport, Job& job, std::optional<Identity> identity,
-       double arrived, CallRecord& record);
+  Call(Resources& resources, Transport& transport, scheduler::Job& job,
+       std::optional<Identity> identity, double arrived, CallRecord& record);
 
   template <typename Request>
   Request Read() {
@@ -84,12 +85,12 @@ class Call {
   void Send(const google::protobuf::MessageLite& message);
   void Flush() { transport_.Flush(); }
 
-  // Waits until so little is left unsent that it needs no job to watch over it.
+  // Waits until the unsent messages are too few to count against the server's memory.
   void Settle();
 
   Resources& resources() const { return resources_; }
   const Settings& settings() const { return resources_.settings; }
-  Job& job() const { return job_; }
+  scheduler::Job& job() const { return job_; }
   const std::optional<Identity>& identity() const { return identity_; }  // None without tokens.
   double elapsed_seconds() const { return WallSeconds() - arrived_; }
   CallRecord& record() const { return record_; }
@@ -100,7 +101,7 @@ class Call {
 
   Resources& resources_;
   Transport& transport_;
-  Job& job_;
+  scheduler::Job& job_;
   std::optional<Identity> identity_;
   double arrived_;
   CallRecord& record_;

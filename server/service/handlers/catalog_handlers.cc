@@ -5,10 +5,11 @@
 
 #include "base/decode.h"
 #include "base/text.h"
+#include "catalog/names.h"
+#include "service/handlers/describe.h"
 #include "service/handlers/handlers.h"
-#include "service/handlers/refusal.h"
 #include "service/wire/clip.h"
-#include "service/wire/describe.h"
+#include "service/wire/errors.h"
 
 namespace puzzled::service {
 namespace {
@@ -49,12 +50,12 @@ void RequireSendable(const std::string& source, Code code) {
                                   source.size(), kMaxSentSourceBytes));
 }
 
-// As it was stored, unless that is no UTF-8.
+// A source as it was stored, or decoded if that is not UTF-8.
 std::string SourceText(const std::string& bytes) {
   return IsValidUtf8(bytes) ? bytes : DecodeText(bytes);
 }
 
-// False if it was deleted since the folder was read.
+// Returns false if the puzzle was deleted since the folder was read.
 bool WriteListing(Call& call, const std::string& name, Detail detail, v1::Puzzle& out) {
   try {
     Describe(call, NamedFile(call.resources().catalog.Get(name)), {}, detail, out);
@@ -113,17 +114,16 @@ void HandleGetPuzzle(Call& call) {
   v1::Puzzle& out = *response.mutable_puzzle();
   out.set_source(SourceText(puzzle.entry.source));
   RequireSendable(out.source(), Code::kResourceExhausted);
-  WriteDiagnostics(Describe(call, puzzle, {}, Detail::kFull, out), *response.mutable_diagnostics());
+  *response.mutable_diagnostics() = Describe(call, puzzle, {}, Detail::kFull, out);
   call.Send(response);
 }
 
 void HandleCheckPuzzle(Call& call) {
   const auto request = call.Read<v1::CheckPuzzleRequest>();
   v1::CheckPuzzleResponse response;
-  const std::vector<language::Diagnostic> faults = Describe(
-      call, FindPuzzle(call, request.puzzle()), request, Detail::kFull, *response.mutable_puzzle());
-  response.set_ok(faults.empty());
-  WriteDiagnostics(faults, *response.mutable_diagnostics());
+  *response.mutable_diagnostics() = Describe(call, FindPuzzle(call, request.puzzle()), request,
+                                             Detail::kFull, *response.mutable_puzzle());
+  response.set_ok(response.diagnostics().empty());
   call.Send(response);
 }
 
@@ -134,7 +134,7 @@ void HandlePutPuzzle(Call& call) {
     throw Refusal(Code::kInvalidArgument, "give source or source_file, not both");
   }
   std::string_view name = request.name();
-  if (name.ends_with(kPuzzleSuffix)) name.remove_suffix(kPuzzleSuffix.size());
+  if (name.ends_with(catalog::kExtension)) name.remove_suffix(catalog::kExtension.size());
   const PuzzleFile puzzle =
       NamedFile({Clip(name),
                  SourceText(request.source().empty() ? request.source_file() : request.source())});
@@ -142,8 +142,8 @@ void HandlePutPuzzle(Call& call) {
 
   v1::PutPuzzleResponse response;
   v1::Puzzle& out = *response.mutable_puzzle();
-  std::vector<language::Diagnostic> faults = Describe(call, puzzle, {}, Detail::kFull, out);
-  if (!faults.empty()) throw language::DiagnosticError(std::move(faults));
+  Diagnostics faults = Describe(call, puzzle, {}, Detail::kFull, out);
+  if (!faults.empty()) throw BadPuzzle(std::move(faults));
   std::optional<catalog::Quota> quota;
   if (call.identity() && call.identity()->role == Role::kStudent) quota.emplace();
   out.set_etag(call.resources().catalog.Put(request.name(), puzzle.entry.source,

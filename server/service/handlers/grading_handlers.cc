@@ -8,6 +8,7 @@
 #include "grading/verify.h"
 #include "service/handlers/handlers.h"
 #include "service/handlers/session.h"
+#include "service/wire/declarations.h"
 #include "service/wire/enums.h"
 
 namespace puzzled::service {
@@ -39,7 +40,7 @@ void Grade(Call& call, void (*work)(const Request&, Session&, Response&)) {
   call.Send(response);
 }
 
-// Where the steps are too wordy, the earliest are left out.
+// If the steps pass `kMaxRunBytes`, the earliest are left out.
 void WriteRun(const grading::Trail& trail, const StateWriter& writer, v1::Run& out) {
   out.set_start(writer.Text(trail.start));
   auto& steps = *out.mutable_steps();
@@ -86,7 +87,7 @@ void VerifyPlan(const v1::VerifyRequest& request, Session& session, v1::VerifyRe
   if (verdict.cheapest_cost) out.set_best_cost(*verdict.cheapest_cost);
   if (verdict.first_mistake) out.set_first_mistake(*verdict.first_mistake);
   WriteStrings(verdict.notes, *out.mutable_notes());
-  const StateWriter writer = session.AfterwordWriter();
+  const StateWriter writer = session.ReportWriter();
   if (verdict.failure) WriteFailure(*verdict.failure, writer, *out.mutable_failure());
   if (!verdict.state.empty()) {
     WriteStatus(verdict.status, std::nullopt, *out.mutable_position());
@@ -145,7 +146,7 @@ void AuditPuzzle(const v1::AuditRequest& request, Session& session, v1::AuditRes
   WriteActionFindings(report, out);
   WriteStrings(report.notes, *out.mutable_notes());
   if (report.game) session.WriteGame(*report.game, *out.mutable_game());
-  const StateWriter writer = session.AfterwordWriter();
+  const StateWriter writer = session.ReportWriter();
   WriteFinding(report.reversible, writer, request.pictures(), *out.mutable_reversible());
   for (const grading::HeuristicAudit& heuristic : report.heuristics) {
     v1::HeuristicAudit& written = *out.add_heuristics();
@@ -153,19 +154,6 @@ void AuditPuzzle(const v1::AuditRequest& request, Session& session, v1::AuditRes
     WriteFinding(heuristic.admissible, writer, request.pictures(), *written.mutable_admissible());
     WriteFinding(heuristic.consistent, writer, request.pictures(), *written.mutable_consistent());
   }
-}
-
-// Named values of a state that is seen may come from anywhere in a search, and so need not meet
-// the file's requirements of a start.
-void PoseForPlay(const v1::ListMovesRequest& request, Session& session) {
-  const language::StateInput start = ReadStart(request.start(), request.start_state());
-  if (start.values.empty() || session.instance().traits().kind == Kind::kBlind) {
-    session.Pose(start, request.goal());
-    return;
-  }
-  session.Pose({}, request.goal());
-  session.problem().starts = language::PackState(session.instance(), start);
-  session.problem().any_start = false;
 }
 
 // Returns what the move cost.
@@ -233,8 +221,7 @@ bool WriteMove(const grading::ListedMove& move, bool pictures, Session& session,
   bytes += out.ByteSizeLong();
   for (const grading::ListedOutcome& outcome : move.outcomes) {
     v1::Successor& written = *out.add_successors();
-    session.AfterwordWriter().WritePosition(outcome.pick.state, pictures,
-                                            *written.mutable_position());
+    session.ReportWriter().WritePosition(outcome.pick.state, pictures, *written.mutable_position());
     WriteStatus(outcome.status, outcome.reason, *written.mutable_position());
     written.set_cost(outcome.pick.cost);
     written.set_picks(Clip(outcome.pick.picks));
@@ -249,7 +236,10 @@ bool WriteMove(const grading::ListedMove& move, bool pictures, Session& session,
 
 void ListOfferedMoves(const v1::ListMovesRequest& request, Session& session,
                       v1::ListMovesResponse& out) {
-  PoseForPlay(request, session);
+  Puzzle::StateInput start = ReadStart(request.start(), request.start_state());
+  // Named values may be a state from anywhere in a search, unless the puzzle's state is hidden.
+  start.from_play = !start.values.empty() && session.puzzle().traits().kind != Kind::kBlind;
+  session.Pose(start, request.goal());
   session.Start(request.engine(), View::kSolver);
   const State state = Replay(request, session, out);
   const grading::MoveList list =
@@ -257,9 +247,9 @@ void ListOfferedMoves(const v1::ListMovesRequest& request, Session& session,
   const bool finished = list.outcome == search::Outcome::kSolved;
   session.Conclude(list.outcome, finished ? "" : "a limit left some ratings unknown", std::nullopt,
                    out);
-  WriteVariables(session.instance(), false, *out.mutable_variables());
+  WriteVariables(session.puzzle(), StateForm::kNamed, *out.mutable_variables());
   WriteStatus(list.status, list.reason, *out.mutable_position());
-  session.AfterwordWriter().WritePosition(state, request.pictures(), *out.mutable_position());
+  session.ReportWriter().WritePosition(state, request.pictures(), *out.mutable_position());
   if (list.rating) WriteRating(*list.rating, *out.mutable_rating());
   size_t bytes = 0;
   for (const grading::ListedMove& move : list.moves) {

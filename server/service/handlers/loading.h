@@ -1,4 +1,5 @@
-// From a request's puzzle to its rules, through the catalog and the cache.
+// Finds a request's puzzle in the catalog, and loads it through the cache. No other part of the
+// service knows which kinds of `Puzzle` there are.
 #pragma once
 
 #include <memory>
@@ -6,19 +7,16 @@
 #include <string_view>
 
 #include "catalog/catalog.h"
-#include "compiler/engine.h"
-#include "language/problem.h"
+#include "model/puzzle.h"
 #include "puzzled/v1/puzzle.pb.h"
 #include "service/handlers/call.h"
 
 namespace puzzled::service {
 
 struct PuzzleFile {
-  catalog::Entry entry;  // Of a source that came with the request, only the source.
+  catalog::Entry entry;  // Only `source` is set if the request brought its own.
   std::string file;      // What messages call it.
 };
-
-inline constexpr std::string_view kPuzzleSuffix = ".puzzle";
 
 PuzzleFile NamedFile(catalog::Entry entry);
 
@@ -27,11 +25,14 @@ bool CallerMayRead(const Call& call, std::string_view name);
 PuzzleFile FindPuzzle(Call& call, std::string_view name);
 PuzzleFile FindPuzzle(Call& call, const v1::PuzzleSpec& spec);
 
-// Of `spec`, only the parameters are read. Throws `language::InputError` and `Stopped`.
-std::shared_ptr<const compiler::Rules> LoadRules(Call& call, const PuzzleFile& puzzle,
-                                                 const v1::PuzzleSpec& spec, Budget& budget);
+// Of `spec`, only the parameters are read. Throws for the puzzle's faults, and `Stopped`.
+std::shared_ptr<const Puzzle> LoadPuzzle(Call& call, const PuzzleFile& puzzle,
+                                         const v1::PuzzleSpec& spec, Budget& budget);
+
+// Quicker than loading, but finds only some of the faults.
+Puzzle::Header ReadHeader(const PuzzleFile& puzzle);
 
 // From a request's `start` and `start_state`.
-language::StateInput ReadStart(const std::string& text, const google::protobuf::Struct& values);
+Puzzle::StateInput ReadStart(const std::string& text, const google::protobuf::Struct& values);
 
 }  // namespace puzzled::service

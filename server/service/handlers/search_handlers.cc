@@ -6,6 +6,7 @@
 #include "search/search.h"
 #include "service/handlers/handlers.h"
 #include "service/handlers/session.h"
+#include "service/wire/declarations.h"
 #include "service/wire/enums.h"
 #include "service/wire/event_stream.h"
 #include "service/wire/options.h"
@@ -102,11 +103,12 @@ class StreamedSearch {
     started.set_engine(engine_);
     WriteLimits(session_.limits(), *started.mutable_limits());
     if (session_.loaded()) {
-      const language::Instance& instance = session_.instance();
-      started.set_title(Clip(instance.program().title));
-      started.set_kind(kKinds.ToWire(instance.program().kind));
-      WriteVariables(instance, forms_.compact_nodes, *started.mutable_variables());
-      started.set_packed_state_bytes(instance.traits().words * sizeof(Word));
+      const Puzzle& puzzle = session_.puzzle();
+      started.set_title(Clip(puzzle.header().title));
+      started.set_kind(kKinds.ToWire(puzzle.traits().kind));
+      WriteVariables(puzzle, forms_.compact_nodes ? StateForm::kPacked : StateForm::kNamed,
+                     *started.mutable_variables());
+      started.set_packed_state_bytes(puzzle.traits().words * sizeof(Word));
     }
     if (search_) {
       const Traits& traits = search_->model.traits();

@@ -13,25 +13,25 @@ Session::Session(Call& call, Host& host, const v1::Limits& asked)
                       &host) {}
 
 void Session::Load(const PuzzleFile& puzzle, const v1::PuzzleSpec& spec) {
-  rules_ = LoadRules(call_, puzzle, spec, loading_budget_);
+  puzzle_ = LoadPuzzle(call_, puzzle, spec, loading_budget_);
 }
 
-void Session::Pose(const language::StateInput& start, const std::string& goal) {
-  problem_ = language::MakeProblem(instance(), start, {goal}, loading_budget_);
+void Session::Pose(const Puzzle::StateInput& start, const std::string& goal) {
+  posed_ = puzzle_->Pose(start, goal, loading_budget_);
 }
 
 void Session::Start(v1::Engine engine, View view) {
-  const compiler::EngineChoice choice = kEngines.FromWire(engine);
+  const EngineChoice choice = kEngines.FromWire(engine);
   budget_.emplace(limits_, &host_);
-  engine_ = rules_->Start(std::move(problem_), choice, *budget_);
-  if (view == View::kSolver && engine_->traits().kind == Kind::kBlind) {
-    beliefs_.emplace(*engine_, *budget_);
+  world_ = &posed_->MakeModel(choice, *budget_);
+  if (view == View::kSolver && world_->traits().kind == Kind::kBlind) {
+    beliefs_.emplace(*world_, *budget_);
   }
 }
 
-Budget& Session::afterword_budget() {
-  if (!afterword_budget_) afterword_budget_.emplace(call_.settings().ceilings, &host_);
-  return *afterword_budget_;
+Budget& Session::report_budget() {
+  if (!report_budget_) report_budget_.emplace(call_.settings().ceilings, &host_);
+  return *report_budget_;
 }
 
 void Session::WriteGame(const search::GameResult& game, v1::GameResult& out) {
@@ -42,7 +42,7 @@ void Session::WriteGame(const search::GameResult& game, v1::GameResult& out) {
   if (game.estimate) out.set_estimate(*game.estimate);
   if (game.depth) out.set_depth(*game.depth);
   if (game.best.empty()) return;
-  const std::unique_ptr<Model> model = engine_->Clone(afterword_budget());
+  const std::unique_ptr<Model> model = world_->Clone(report_budget());
   for (const uint32_t move : game.best) out.add_best(Clip(model->Label(model->Starts(), move)));
 }
 

@@ -1,11 +1,10 @@
-// One request's puzzle on its way to being searched: loaded, then started, then reported on.
+// One request's puzzle on its way to being searched: loaded, posed, started, then reported on.
 #pragma once
 
 #include <memory>
 #include <optional>
 
-#include "compiler/engine.h"
-#include "language/problem.h"
+#include "model/puzzle.h"
 #include "puzzled/v1/search.pb.h"
 #include "search/events.h"
 #include "search/uncertainty/belief_model.h"
@@ -15,20 +14,20 @@
 
 namespace puzzled::service {
 
-// Whether a blind puzzle is seen as its solver sees it, or state by state.
+// Whether a blind puzzle is searched by belief states, as its solver sees it, or state by state.
 enum class View : uint8_t { kSolver, kWorld };
 
 // Loading has a budget of its own, so that a search's time and memory do not depend on whether its
-// rules were in the cache.
+// puzzle was in the cache.
 class Session {
  public:
   Session(Call& call, Host& host, const v1::Limits& asked);
 
   void Load(const PuzzleFile& puzzle, const v1::PuzzleSpec& spec);
-  void Pose(const language::StateInput& start, const std::string& goal);
+  void Pose(const Puzzle::StateInput& start, const std::string& goal);
   void Start(v1::Engine engine, View view);
 
-  // All three, for any request that has the fields.
+  // Loads, poses and starts, from any request that has the fields.
   template <typename Request>
   void Prepare(const Request& request, const std::string& goal, View view) {
     Load(FindPuzzle(call_, request.puzzle()), request.puzzle());
@@ -37,26 +36,25 @@ class Session {
   }
 
   const Limits& limits() const { return limits_; }
-  bool loaded() const { return rules_ != nullptr; }
-  const language::Instance& instance() const { return rules_->instance(); }
-  language::Problem& problem() { return problem_; }  // Between `Pose` and `Start`.
+  bool loaded() const { return puzzle_ != nullptr; }
+  const Puzzle& puzzle() const { return *puzzle_; }
 
   // These need `Start`.
   Budget& budget() { return *budget_; }
-  Model& model() { return beliefs_ ? static_cast<Model&>(*beliefs_) : *engine_; }
-  StateWriter Writer() { return {instance(), model(), beliefs(), *budget_}; }
+  Model& model() { return beliefs_ ? *beliefs_ : *world_; }
+  StateWriter Writer() { return {*posed_, model(), beliefs(), *budget_}; }
 
-  // For what is said after a search, whose own budget may be spent.
-  StateWriter AfterwordWriter() { return {instance(), model(), beliefs(), afterword_budget()}; }
+  // For the report after a search. These have a new budget, as the search's may be spent.
+  StateWriter ReportWriter() { return {*posed_, model(), beliefs(), report_budget()}; }
   void WriteGame(const search::GameResult& game, v1::GameResult& out);
 
   // These may be called at any stage.
-  bool native() const { return engine_ && engine_->native(); }
-  std::string compile_failure() const { return engine_ ? engine_->compile_failure() : ""; }
+  bool native() const { return posed_ && posed_->native(); }
+  std::string compile_failure() const { return posed_ ? posed_->compile_failure() : ""; }
   void WriteStats(v1::Stats& out) const;
 
   // The result for the exception that is being handled, if it is a limit or a rule error. Any
-  // other is thrown on.
+  // other is rethrown.
   search::Result ResultOfException() const;
 
   // Writes the ending that every answer has into `out`, and into the log.
@@ -71,7 +69,7 @@ class Session {
 
  private:
   const search::BeliefModel* beliefs() const { return beliefs_ ? &*beliefs_ : nullptr; }
-  Budget& afterword_budget();
+  Budget& report_budget();
   v1::Outcome Record(search::Outcome outcome, const v1::Stats& stats) const;
   static void WriteRuleError(const RuleError::Details& error, v1::RuleError& out);
 
@@ -80,10 +78,10 @@ class Session {
   Limits limits_;
   Budget loading_budget_;
   std::optional<Budget> budget_;
-  std::optional<Budget> afterword_budget_;
-  std::shared_ptr<const compiler::Rules> rules_;
-  language::Problem problem_;
-  std::unique_ptr<compiler::Engine> engine_;
+  std::optional<Budget> report_budget_;
+  std::shared_ptr<const Puzzle> puzzle_;
+  std::unique_ptr<PosedPuzzle> posed_;
+  Model* world_ = nullptr;  // Owned by `posed_`.
   std::optional<search::BeliefModel> beliefs_;
 };
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <nlohmann/json.hpp>
 
 #include "base/text.h"
 #include "service/wire/clip.h"
@@ -16,27 +17,21 @@ constexpr size_t kMaxLoggedBytes = 400;
 
 bool log_is_json = false;
 
-// Control characters, and those that break a line or turn its direction.
-bool IsUnprintable(char32_t letter) {
-  return letter < 0x20 || (letter >= 0x7f && letter < 0xa0) ||
-         (letter >= 0x2028 && letter <= 0x202e) || (letter >= 0x2066 && letter <= 0x2069);
-}
-
-// As a JSON string, which suits both formats.
-std::string QuotedForLog(std::string_view text) {
-  std::string quoted = "\"";
+// True if the text has a control, line break or change of direction that JSON leaves unescaped.
+bool HasUnprintable(std::string_view text) {
   for (size_t offset = 0; offset < text.size();) {
     const char32_t letter = NextCodePoint(text, offset);
-    if (letter == '\n') {
-      quoted += "\\n";
-    } else if (IsUnprintable(letter)) {
-      quoted += fmt::format("\\u{:04x}", static_cast<uint32_t>(letter));
-    } else {
-      if (letter == '"' || letter == '\\') quoted += '\\';
-      AppendCodePoint(quoted, letter);
+    if ((letter >= 0x7f && letter < 0xa0) || (letter >= 0x2028 && letter <= 0x202e) ||
+        (letter >= 0x2066 && letter <= 0x2069)) {
+      return true;
     }
   }
-  return quoted + '"';
+  return false;
+}
+
+// A JSON string, which suits both formats. Other scripts stay readable where that is safe.
+std::string QuotedForLog(const std::string& text) {
+  return nlohmann::json(text).dump(-1, ' ', /*ensure_ascii=*/HasUnprintable(text));
 }
 
 bool NeedsNoQuotes(std::string_view text) {

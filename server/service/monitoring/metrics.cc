@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "scheduler/scheduler.h"
-#include "service/handlers/rules_cache.h"
+#include "service/handlers/puzzle_cache.h"
 
 namespace puzzled::service {
 namespace {
@@ -70,13 +70,13 @@ void Metrics::CountSearch(std::string_view strategy, std::string_view outcome, b
   families_->search_seconds.Increment(seconds);
 }
 
-std::string Metrics::Render(const Scheduler& scheduler, const CacheUsage& cache) {
+std::string Metrics::Render(const scheduler::Scheduler& scheduler, const CacheUsage& cache) {
   prometheus::Registry now;
   const auto gauge = [&](const char* name, const char* help, uint64_t value) {
     prometheus::BuildGauge().Name(name).Help(help).Register(now).Add({},
                                                                      static_cast<double>(value));
   };
-  const Load load = scheduler.load();
+  const scheduler::Load load = scheduler.load();
   gauge("puzzled_requests_active", "Requests admitted and not ended.", load.jobs);
   gauge("puzzled_requests_waiting", "Requests that wait for a core.", load.waiting);
   gauge("puzzled_callers_active", "Callers with a request under way.", load.callers);

@@ -6,13 +6,11 @@
 #include <string>
 #include <string_view>
 
-namespace puzzled::catalog {
-struct CacheUsage;
-}
+#include "scheduler/scheduler.h"
 
 namespace puzzled::service {
 
-class Scheduler;
+struct CacheUsage;
 
 // Safe to use from any thread. A label is never a user's text, so their number is bounded.
 class Metrics {
@@ -28,7 +26,7 @@ class Metrics {
                    uint64_t expanded, double seconds);
 
   // The text for `/metrics`.
-  std::string Render(const Scheduler& scheduler, const CacheUsage& cache);
+  std::string Render(const scheduler::Scheduler& scheduler, const CacheUsage& cache);
 
  private:
   struct Families;

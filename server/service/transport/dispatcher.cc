@@ -4,8 +4,8 @@
 #include <malloc.h>
 #endif
 
-#include "service/handlers/refusal.h"
 #include "service/monitoring/log.h"
+#include "service/wire/errors.h"
 
 namespace puzzled::service {
 namespace {
@@ -39,7 +39,7 @@ struct Dispatcher::Request {
   double arrived = WallSeconds();
   std::optional<Identity> identity;
   std::string caller;
-  std::shared_ptr<Job> job;
+  std::shared_ptr<scheduler::Job> job;
   CallRecord record;
 };
 
@@ -68,7 +68,7 @@ void Dispatcher::Serve(Request& request) {
   Ending ending;
   Budget clock;
   try {
-    const Job::Running running(*request.job);
+    const scheduler::Job::Running running(*request.job);
     Call call(resources_, *request.transport, *request.job, request.identity, request.arrived,
               request.record);
     request.handler(call);

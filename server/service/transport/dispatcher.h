@@ -50,11 +50,11 @@ class Dispatcher {
 
   Resources resources_;
   std::optional<Tokens> tokens_;
-  Scheduler scheduler_;
+  scheduler::Scheduler scheduler_;
   Metrics metrics_;
   std::atomic<bool> closed_ = false;
   std::atomic<bool> cancelled_all_ = false;
-  WorkerPool workers_;  // Last, since its tasks use the rest.
+  scheduler::WorkerPool workers_;  // Last, since its tasks use the rest.
 };
 
 }  // namespace puzzled::service

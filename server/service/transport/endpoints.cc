@@ -6,8 +6,8 @@
 #include <mutex>
 
 #include "puzzled/v1/services.grpc.pb.h"
-#include "service/handlers/refusal.h"
 #include "service/transport/dispatcher.h"
+#include "service/wire/errors.h"
 
 namespace puzzled::service {
 namespace {
@@ -55,7 +55,7 @@ class Endpoint : public Reactor, public Transport {
     return endpoint.get();
   }
 
-  void Attach(std::shared_ptr<Job> job) override { job_ = std::move(job); }
+  void Attach(std::shared_ptr<scheduler::Job> job) override { job_ = std::move(job); }
   size_t request_bytes() const override { return request_.Length(); }
   bool Parse(MessageLite& request) override {
     grpc::ProtoBufferReader reader(&request_);
@@ -78,7 +78,7 @@ class Endpoint : public Reactor, public Transport {
  private:
   Context& context_;
   Bytes request_;
-  std::shared_ptr<Job> job_;  // Set before gRPC can call back.
+  std::shared_ptr<scheduler::Job> job_;  // Set before gRPC can call back.
   std::shared_ptr<Endpoint> self_;
 };
 

@@ -15,6 +15,8 @@ inline constexpr size_t kMaxListBytes = 1 << 20;
 inline constexpr size_t kMaxNamedStateBytes = 1 << 20;
 // One label, "why" or description.
 inline constexpr size_t kMaxWordsBytes = 16 << 10;
+// A name that a request gave, where a message or the log repeats it.
+inline constexpr size_t kMaxShownNameBytes = 200;
 // A source and a parameter of the greatest size, and some more.
 inline constexpr size_t kMaxRequestBytes = 16 << 20;
 

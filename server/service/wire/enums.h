@@ -6,11 +6,11 @@
 #include <array>
 #include <utility>
 
-#include "compiler/engine.h"
 #include "grading/verify.h"
+#include "model/puzzle.h"
 #include "puzzled/v1/grading.pb.h"
 #include "search/search.h"
-#include "service/handlers/refusal.h"
+#include "service/wire/errors.h"
 
 namespace puzzled::service {
 
@@ -48,6 +48,16 @@ inline constexpr auto kKinds = Pairing<Kind, v1::PuzzleKind>({
     {Kind::kGame, v1::PUZZLE_KIND_GAME},
 });
 
+inline constexpr auto kParamKinds = Pairing<Puzzle::Parameter::Type, v1::ParamKind>({
+    {Puzzle::Parameter::Type::kBool, v1::PARAM_KIND_BOOLEAN},
+    {Puzzle::Parameter::Type::kInteger, v1::PARAM_KIND_INTEGER},
+    {Puzzle::Parameter::Type::kDecimal, v1::PARAM_KIND_DECIMAL},
+    {Puzzle::Parameter::Type::kText, v1::PARAM_KIND_TEXT},
+    {Puzzle::Parameter::Type::kList, v1::PARAM_KIND_LIST},
+    {Puzzle::Parameter::Type::kTable, v1::PARAM_KIND_TABLE},
+    {Puzzle::Parameter::Type::kDict, v1::PARAM_KIND_DICT},
+});
+
 inline constexpr auto kTasks = Pairing<search::AnswerKind, v1::Task>({
     {search::AnswerKind::kPath, v1::TASK_PATH},
     {search::AnswerKind::kBlindPath, v1::TASK_BLIND_PATH},
@@ -65,11 +75,11 @@ inline constexpr auto kStatuses = Pairing<Status, v1::StateStatus>({
     {Status::kDraw, v1::STATE_STATUS_DRAW},
 });
 
-inline constexpr auto kEngines = Pairing<compiler::EngineChoice, v1::Engine>({
-    {compiler::EngineChoice::kAuto, v1::ENGINE_AUTO},
-    {compiler::EngineChoice::kAuto, v1::ENGINE_UNSPECIFIED},
-    {compiler::EngineChoice::kEvaluator, v1::ENGINE_EVALUATOR},
-    {compiler::EngineChoice::kNative, v1::ENGINE_NATIVE},
+inline constexpr auto kEngines = Pairing<EngineChoice, v1::Engine>({
+    {EngineChoice::kAuto, v1::ENGINE_AUTO},
+    {EngineChoice::kAuto, v1::ENGINE_UNSPECIFIED},
+    {EngineChoice::kEvaluator, v1::ENGINE_EVALUATOR},
+    {EngineChoice::kNative, v1::ENGINE_NATIVE},
 });
 
 inline constexpr auto kOutcomes = Pairing<search::Outcome, v1::Outcome>({

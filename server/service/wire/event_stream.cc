@@ -26,7 +26,7 @@ static_assert(kSameNumbers<v1::SolveResponse, v1::ExploreResponse>);
 
 }  // namespace
 
-Pacer::Pacer(Job& job) : job_(job), next_beat_(WallSeconds() + kFirstBeatSeconds) {}
+Pacer::Pacer(scheduler::Job& job) : job_(job), next_beat_(WallSeconds() + kFirstBeatSeconds) {}
 
 void Pacer::Checkpoint() {
   job_.Checkpoint();

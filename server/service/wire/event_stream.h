@@ -15,7 +15,7 @@ namespace puzzled::service {
 // reports progress from its own thread, without knowing of it.
 class Pacer final : public Host {
  public:
-  explicit Pacer(Job& job);
+  explicit Pacer(scheduler::Job& job);
   void OnBeat(std::function<void()> beat) { beat_ = std::move(beat); }
 
   void Checkpoint() override;
@@ -25,7 +25,7 @@ class Pacer final : public Host {
   void ReturnCores(int count) override { job_.ReturnCores(count); }
 
  private:
-  Job& job_;
+  scheduler::Job& job_;
   std::function<void()> beat_;
   double next_beat_;
 };

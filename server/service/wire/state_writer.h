@@ -5,24 +5,20 @@
 #include <optional>
 #include <string>
 
-#include "language/instance.h"
+#include "model/puzzle.h"
 #include "puzzled/v1/search.pb.h"
 #include "search/uncertainty/belief_model.h"
 #include "service/wire/clip.h"
 
 namespace puzzled::service {
 
-// `packed` adds each cell's place in a packed state.
-void WriteVariables(const language::Instance& instance, bool packed,
-                    google::protobuf::RepeatedPtrField<v1::Variable>& out);
-
-// The states are `model`'s; `beliefs` is that same model where they are sets. Pictures draw on
-// `budget`, and so may throw `RuleError` and `Stopped`. No other rule is run.
+// The states are `model`'s; `beliefs` is that same model if they are belief states. Pictures draw
+// on `budget`, and so may throw `RuleError` and `Stopped`. No other rule is run.
 class StateWriter {
  public:
-  StateWriter(const language::Instance& instance, Model& model, const search::BeliefModel* beliefs,
+  StateWriter(const PosedPuzzle& posed, Model& model, const search::BeliefModel* beliefs,
               Budget& budget)
-      : instance_(instance), model_(model), beliefs_(beliefs), budget_(budget) {}
+      : posed_(posed), model_(model), beliefs_(beliefs), budget_(budget) {}
 
   // Into any message with the fields `state`, `picture` and `possible`.
   template <typename Message>
@@ -31,7 +27,7 @@ class StateWriter {
       WritePossible(state, picture, *out.mutable_possible());
       return;
     }
-    if (!WriteValues(state, *out.mutable_state())) out.clear_state();
+    if (!WriteState(state, *out.mutable_state())) out.clear_state();
     if (picture) WritePicture(state, *out.mutable_picture());
   }
 
@@ -43,11 +39,11 @@ class StateWriter {
   std::string Text(States state) const;
 
  private:
-  bool WriteValues(States state, google::protobuf::Struct& out) const;  // False if too large.
+  bool WriteState(States state, google::protobuf::Struct& out) const;  // False if too large.
   void WritePicture(States state, v1::Picture& out) const;
   void WritePossible(States belief, bool pictures, v1::PossibleStates& out) const;
 
-  const language::Instance& instance_;
+  const PosedPuzzle& posed_;
   Model& model_;
   const search::BeliefModel* beliefs_;
   Budget& budget_;
@@ -55,7 +51,7 @@ class StateWriter {
 
 void WriteStatus(Status status, const std::optional<Reason>& reason, v1::Position& out);
 
-// Runs the model's tests on `state` to learn it.
+// Runs the model's tests on `state` to learn its status.
 void WriteStatus(Model& model, States state, v1::Position& out);
 
 }  // namespace puzzled::service

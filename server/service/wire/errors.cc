@@ -1,4 +1,4 @@
-#include "service/handlers/refusal.h"
+#include "service/wire/errors.h"
 
 #include <new>
 
@@ -25,22 +25,37 @@ size_t FittingBytes(std::string_view text) {
   return text.size();
 }
 
-Ending Short(Code code, std::string_view message) {
+Ending Shortened(Code code, std::string_view message) {
   while (message.ends_with('\n')) message.remove_suffix(1);
   return {code, Clip(message, FittingBytes(message))};
 }
 
+Diagnostics ToWire(const std::vector<language::Diagnostic>& diagnostics) {
+  Diagnostics out;
+  for (const language::Diagnostic& diagnostic : diagnostics) {
+    v1::Diagnostic& written = *out.Add();
+    written.set_file(Clip(diagnostic.file));
+    written.set_line(diagnostic.line);
+    written.set_column(diagnostic.column);
+    written.set_length(diagnostic.length);
+    written.set_message(Clip(diagnostic.message));
+    written.set_hint(Clip(diagnostic.hint));
+    written.set_rendered(Clip(diagnostic.Render()));
+  }
+  return out;
+}
+
 // As many whole diagnostics as fit, and at least some of the first.
-Ending EndingOf(const language::DiagnosticError& error) {
+Ending EndingOf(const Diagnostics& diagnostics) {
   std::string text;
   bool whole = true;
-  for (const language::Diagnostic& diagnostic : error.diagnostics()) {
-    const std::string longer = text + diagnostic.Render();
+  for (const v1::Diagnostic& diagnostic : diagnostics) {
+    const std::string longer = text + diagnostic.rendered();
     whole = FittingBytes(longer) == longer.size();
     if (whole || text.empty()) text = longer;
     if (!whole) break;
   }
-  Ending ending = Short(Code::kInvalidArgument, text);
+  Ending ending = Shortened(Code::kInvalidArgument, text);
   if (!whole) ending.message += "\nCheckPuzzle gives the rest";
   return ending;
 }
@@ -70,34 +85,48 @@ Code CodeOf(catalog::CatalogError::Kind kind) {
 
 }  // namespace
 
+Diagnostics DiagnosticsOfException(const std::string& file) {
+  try {
+    throw;
+  } catch (const language::DiagnosticError& error) {
+    return ToWire(error.diagnostics());
+  } catch (const language::InputError& error) {
+    return ToWire({{.file = file, .message = error.what()}});
+  } catch (const BadInput& error) {
+    return ToWire({{.file = file, .message = error.what()}});
+  }
+}
+
 Ending EndingOfException() {
   try {
     throw;
   } catch (const Refusal& refusal) {
-    return Short(refusal.code(), refusal.what());
+    return Shortened(refusal.code(), refusal.what());
   } catch (const language::DiagnosticError& error) {
-    return EndingOf(error);
+    return EndingOf(ToWire(error.diagnostics()));
+  } catch (const BadPuzzle& error) {
+    return EndingOf(error.diagnostics);
   } catch (const language::InputError& error) {
-    return Short(Code::kInvalidArgument, error.what());
+    return Shortened(Code::kInvalidArgument, error.what());
   } catch (const language::ValueError& error) {
-    return Short(Code::kInvalidArgument, error.what());
+    return Shortened(Code::kInvalidArgument, error.what());
   } catch (const search::BadRequest& error) {
-    return Short(Code::kInvalidArgument, error.what());
+    return Shortened(Code::kInvalidArgument, error.what());
   } catch (const RuleError& error) {
-    return Short(Code::kInvalidArgument, error.what());
+    return Shortened(Code::kInvalidArgument, error.what());
   } catch (const compiler::CompileFailure& error) {
-    return Short(Code::kFailedPrecondition, error.what());
+    return Shortened(Code::kFailedPrecondition, error.what());
   } catch (const catalog::CatalogError& error) {
-    return Short(CodeOf(error.kind()), error.what());
-  } catch (const Overloaded& error) {
-    return Short(Code::kResourceExhausted, error.what());
+    return Shortened(CodeOf(error.kind()), error.what());
+  } catch (const scheduler::Overloaded& error) {
+    return Shortened(Code::kResourceExhausted, error.what());
   } catch (const Stopped& stop) {
     const bool cancelled = stop.reason() == StopReason::kCancelled;
-    return Short(cancelled ? Code::kCancelled : Code::kResourceExhausted, stop.what());
+    return Shortened(cancelled ? Code::kCancelled : Code::kResourceExhausted, stop.what());
   } catch (const std::bad_alloc&) {
-    return Short(Code::kResourceExhausted, Stopped(StopReason::kServerMemory).what());
+    return Shortened(Code::kResourceExhausted, Stopped(StopReason::kServerMemory).what());
   } catch (const std::exception& error) {
-    return Short(Code::kInternal, std::string("a fault in the server: ") + error.what());
+    return Shortened(Code::kInternal, std::string("a fault in the server: ") + error.what());
   }
 }
 

@@ -1,41 +1,43 @@
-#include "service/handlers/rules_cache.h"
+#include "service/handlers/puzzle_cache.h"
 
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <stdexcept>
 #include <vector>
-
-#include "language/problem.h"
 
 namespace puzzled::service {
 namespace {
 
-// The cache asks of rules only their size.
-struct SizedRules : compiler::Rules {
-  size_t bytes() const override { return code_bytes; }
-  const language::Instance& instance() const override { throw std::logic_error("not asked"); }
-  std::unique_ptr<compiler::Engine> Start(language::Problem, compiler::EngineChoice,
-                                          Budget&) const override {
-    throw std::logic_error("not asked");
-  }
-  size_t code_bytes = 0;
+// The cache asks of a puzzle only its size.
+struct SizedPuzzle : Puzzle {
+  size_t bytes() const override { return size; }
+  MOCK_METHOD(Header, header, (), (const, override));
+  MOCK_METHOD(const Traits&, traits, (), (const, override));
+  MOCK_METHOD(std::vector<Parameter>, Parameters, (), (const, override));
+  MOCK_METHOD(std::vector<Variable>, Variables, (), (const, override));
+  MOCK_METHOD(std::vector<std::string>, ActionNames, (), (const, override));
+  MOCK_METHOD(std::unique_ptr<PosedPuzzle>, Pose, (const StateInput&, const std::string&, Budget&),
+              (const, override));
+  MOCK_METHOD(void, RefuseAt, (int, int, std::string), (const, override));
+  size_t size = 0;
 };
 
 class Cache : public testing::Test {
  protected:
-  // Returns whether the rules had to be loaded.
+  // Returns whether the puzzle had to be loaded.
   bool Loads(const std::vector<std::string_view>& key, uint64_t bytes = 1) {
     bool loaded = false;
     cache.Get(key, [&] {
       loaded = true;
-      latest = std::make_shared<SizedRules>();
-      return RulesCache::Loaded{latest, bytes};
+      latest = std::make_shared<SizedPuzzle>();
+      latest->size = bytes;
+      return latest;
     });
     return loaded;
   }
 
-  RulesCache cache{{.entries = 3, .bytes = 100}};
-  std::shared_ptr<SizedRules> latest;
+  PuzzleCache cache{{.entries = 3, .bytes = 100}};
+  std::shared_ptr<SizedPuzzle> latest;
 };
 
 TEST_F(Cache, LoadsEachKeyOnce) {
@@ -59,7 +61,7 @@ TEST_F(Cache, StaysWithinItsBytesAsRulesAreCompiled) {
   EXPECT_TRUE(Loads({"too large"}, 101));
   EXPECT_EQ(cache.usage().bytes, 80U);
   Loads({"c"}, 10);
-  latest->code_bytes = 30;
+  latest->size += 30;
   EXPECT_FALSE(Loads({"c"}));
   EXPECT_EQ(cache.usage().bytes, 80U);
   EXPECT_FALSE(Loads({"b"}));
@@ -68,18 +70,19 @@ TEST_F(Cache, StaysWithinItsBytesAsRulesAreCompiled) {
 
 TEST_F(Cache, ALoadBlocksNobodyAndTheFirstToFinishIsShared) {
   const std::vector<std::string_view> key = {"a"};
-  const auto rules = cache.Get(key, [&] {
+  const auto puzzle = cache.Get(key, [&] {
     EXPECT_TRUE(Loads({"b"}));
     EXPECT_TRUE(Loads(key));
-    return RulesCache::Loaded{std::make_shared<SizedRules>()};
+    return std::make_shared<SizedPuzzle>();
   });
-  EXPECT_EQ(rules, latest);
+  EXPECT_EQ(puzzle, latest);
 }
 
 TEST_F(Cache, KeepsNoFailure) {
   const std::vector<std::string_view> key = {"a"};
   EXPECT_THROW(
-      cache.Get(key, []() -> RulesCache::Loaded { throw Stopped(StopReason::kTimeLimit); }),
+      cache.Get(key,
+                []() -> std::shared_ptr<const Puzzle> { throw Stopped(StopReason::kTimeLimit); }),
       Stopped);
   EXPECT_TRUE(Loads(key));
 }

@@ -1,11 +1,9 @@
 // What the server can tell about a puzzle without searching it.
 #pragma once
 
-#include <vector>
-
-#include "language/diagnostics/diagnostic.h"
 #include "puzzled/v1/catalog.pb.h"
 #include "service/handlers/loading.h"
+#include "service/wire/errors.h"
 
 namespace puzzled::service {
 
@@ -16,11 +14,7 @@ enum class Detail : uint8_t {
 
 // Writes as much as the puzzle's faults allow, and returns them. Of `posed`, the parameters, start
 // and goal are read. Throws only `Stopped`, for cancellation or the server's memory.
-std::vector<language::Diagnostic> Describe(Call& call, const PuzzleFile& puzzle,
-                                           const v1::CheckPuzzleRequest& posed, Detail detail,
-                                           v1::Puzzle& out);
-
-void WriteDiagnostics(const std::vector<language::Diagnostic>& diagnostics,
-                      google::protobuf::RepeatedPtrField<v1::Diagnostic>& out);
+Diagnostics Describe(Call& call, const PuzzleFile& puzzle, const v1::CheckPuzzleRequest& posed,
+                     Detail detail, v1::Puzzle& out);
 
 }  // namespace puzzled::service

@@ -1,0 +1,220 @@
+#include "compiler/puzzle_file.h"
+
+#include <fmt/core.h>
+
+#include "base/text.h"
+#include "compiler/engine.h"
+#include "language/problem.h"
+
+namespace puzzled::compiler {
+namespace {
+
+// Longer than this is a file's content rather than something to edit in a form.
+constexpr size_t kMaxTypedBytes = 16 << 10;
+constexpr uint64_t kMaxChoices = 1000;
+
+// Protobuf's limit on nesting bounds the recursion.
+language::Value ValueOfDatum(const Datum& datum) {
+  using language::Value;
+  if (const auto* flag = std::get_if<bool>(&datum.value)) return Value::Bool(*flag);
+  if (const auto* integer = std::get_if<int64_t>(&datum.value)) return Value::Int(*integer);
+  if (const auto* decimal = std::get_if<double>(&datum.value)) return Value::Decimal(*decimal);
+  if (const auto* text = std::get_if<std::string>(&datum.value)) return Value::Text(*text);
+  if (const auto* list = std::get_if<Datum::List>(&datum.value)) {
+    std::vector<Value> items;
+    items.reserve(list->size());
+    for (const Datum& item : *list) items.push_back(ValueOfDatum(item));
+    return Value::List(std::move(items));
+  }
+  const auto* object = std::get_if<Datum::Object>(&datum.value);
+  if (object == nullptr) throw language::ValueError("null is not a value of the puzzle language");
+  Value dict = Value::Dict();
+  for (const auto& [key, item] : *object) dict.Set(Value::Text(key), ValueOfDatum(item));
+  return dict;
+}
+
+language::Value ValueOfField(std::string_view field, std::string_view name, const Datum& datum) {
+  try {
+    return ValueOfDatum(datum);
+  } catch (const language::ValueError& error) {
+    throw language::InputError(fmt::format("{}.{}: {}", field, Shorten(name, 200), error.what()));
+  }
+}
+
+// Of a value that a state can hold.
+Datum DatumOfValue(const language::Value& value) {
+  if (value.is_bool()) return {value.boolean()};
+  if (value.is_int()) return {value.integer()};
+  if (value.is_text()) return {std::string(value.text())};
+  Datum::List items;
+  items.reserve(value.size());
+  for (const language::Value& item : value.items()) items.push_back(DatumOfValue(item));
+  return {std::move(items)};
+}
+
+Puzzle::Header HeaderOf(const language::Program& program) {
+  return {program.title, program.description, program.kind};
+}
+
+Puzzle::Domain DescribeDomain(const language::Domain& domain) {
+  using enum Puzzle::Domain::Form;
+  return {.form = domain.form == language::Domain::Form::kBool    ? kBool
+                  : domain.form == language::Domain::Form::kRange ? kRange
+                                                                  : kList,
+          .text = domain.Text(),
+          .low = domain.low,
+          .size = domain.size,
+          .at = [domain](uint64_t place) { return DatumOfValue(domain.At(place)); }};
+}
+
+Puzzle::Parameter::Type TypeOfParameter(const language::Value& value) {
+  using enum Puzzle::Parameter::Type;
+  if (value.is_bool()) return kBool;
+  if (value.is_int()) return kInteger;
+  if (value.is_decimal()) return kDecimal;
+  if (value.is_text()) return kText;
+  if (value.is_dict()) return kDict;
+  return value.size() > 0 && value.items()[0].is_list() ? kTable : kList;
+}
+
+std::optional<std::string> AsTyped(const language::Value& value) {
+  if (value.weight() > kMaxTypedBytes) return std::nullopt;
+  std::string text = value.is_text() ? std::string(value.text()) : language::Repr(value);
+  if (text.size() > kMaxTypedBytes) return std::nullopt;
+  return text;
+}
+
+class PosedFile final : public PosedPuzzle {
+ public:
+  PosedFile(std::shared_ptr<const Rules> rules, language::Problem problem)
+      : rules_(std::move(rules)), problem_(std::move(problem)) {}
+
+  Model& MakeModel(EngineChoice choice, Budget& budget) override {
+    engine_ = rules_->Start(std::move(problem_), choice, budget);
+    return *engine_;
+  }
+  bool native() const override { return engine_ && engine_->native(); }
+  std::string compile_failure() const override { return engine_ ? engine_->compile_failure() : ""; }
+
+  std::optional<Datum::Object> Unpack(States state, size_t max_values) const override {
+    Datum::Object values;
+    values.reserve(rules_->instance().variables().size());
+    for (const language::Variable& variable : rules_->instance().variables()) {
+      const language::Value value = variable.Unpack(state.data());
+      if (value.weight() > max_values) return std::nullopt;
+      max_values -= value.weight();
+      values.push_back({variable.name, DatumOfValue(value)});
+    }
+    return values;
+  }
+
+  Picture Draw(States state, Budget& budget) const override {
+    language::Picture drawn = rules_->instance().Draw(state, budget);
+    Picture picture{.truncated = drawn.truncated};
+    for (size_t block = 0; block < drawn.blocks.size(); ++block) {
+      for (std::vector<std::string>& cells : drawn.blocks[block].rows) {
+        picture.rows.push_back({block, drawn.blocks[block].is_text, std::move(cells)});
+      }
+    }
+    return picture;
+  }
+
+ private:
+  std::shared_ptr<const Rules> rules_;
+  language::Problem problem_;
+  std::unique_ptr<Engine> engine_;
+};
+
+class PuzzleFile final : public Puzzle {
+ public:
+  explicit PuzzleFile(std::shared_ptr<const Rules> rules) : rules_(std::move(rules)) {}
+
+  Header header() const override { return HeaderOf(instance().program()); }
+  const Traits& traits() const override { return instance().traits(); }
+  size_t bytes() const override { return instance().bytes() + rules_->bytes(); }
+
+  std::vector<Parameter> Parameters() const override {
+    std::vector<Parameter> parameters;
+    for (const language::Parameter& declared : instance().parameters()) {
+      Parameter& parameter =
+          parameters.emplace_back(Parameter{declared.name, TypeOfParameter(declared.default_value),
+                                            AsTyped(declared.value), declared.comment});
+      if (!declared.domain) continue;
+      const Domain& domain = parameter.domain.emplace(DescribeDomain(*declared.domain));
+      if (domain.form != Domain::Form::kList || domain.size > kMaxChoices) continue;
+      for (const language::Value& choice : declared.domain->values.items()) {
+        parameter.choices.push_back(AsTyped(choice).value_or(""));
+      }
+    }
+    return parameters;
+  }
+
+  std::vector<Variable> Variables() const override {
+    std::vector<Variable> variables;
+    for (const language::Variable& declared : instance().variables()) {
+      Variable& variable = variables.emplace_back(Variable{
+          declared.name, declared.dimensions, DescribeDomain(declared.domain), declared.width});
+      for (size_t cell = 0; cell < declared.cells; ++cell) {
+        variable.bit_offsets.push_back(declared.WordOf(cell) * 64 + declared.ShiftOf(cell));
+      }
+    }
+    return variables;
+  }
+
+  std::vector<std::string> ActionNames() const override {
+    std::vector<std::string> names;
+    for (const auto& action : instance().program().actions) names.push_back(action.name);
+    return names;
+  }
+
+  std::unique_ptr<PosedPuzzle> Pose(const StateInput& start, const std::string& goal,
+                                    Budget& budget) const override {
+    language::StateInput input{start.text};
+    for (const auto& [name, datum] : start.values) {
+      input.values.push_back({name, ValueOfField("start_state", name, datum)});
+    }
+    language::Problem problem = language::MakeProblem(
+        instance(), start.from_play ? language::StateInput{} : input, {goal}, budget);
+    if (start.from_play) {
+      problem.starts = language::PackState(instance(), input);
+      problem.any_start = false;
+    }
+    return std::make_unique<PosedFile>(rules_, std::move(problem));
+  }
+
+  void RefuseAt(int line, int column, std::string message) const override {
+    throw language::DiagnosticError(
+        instance().program().source.Diagnose({line, column, 1}, std::move(message)));
+  }
+
+ private:
+  const language::Instance& instance() const { return rules_->instance(); }
+
+  std::shared_ptr<const Rules> rules_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Puzzle> LoadPuzzleFile(std::string_view source, const std::string& file,
+                                             std::span<const Puzzle::Argument> arguments,
+                                             Budget& budget) {
+  using Form = language::Argument::Form;
+  std::vector<language::Argument> bound;
+  for (const auto& [name, given] : arguments) {
+    if (const Datum* datum = std::get_if<Datum>(&given)) {
+      bound.push_back({name, Form::kValue, ValueOfField("params", name, *datum)});
+    } else {
+      bound.push_back({name, Form::kFile, {}, std::get<std::string>(given)});
+    }
+  }
+  auto program = language::Check(source, file);
+  budget.Check();
+  const auto instance = std::make_shared<language::Instance>(program, bound, budget);
+  return std::make_shared<PuzzleFile>(Specialise(instance, budget));
+}
+
+Puzzle::Header ReadPuzzleFileHeader(std::string_view source, const std::string& file) {
+  return HeaderOf(*language::Check(source, file));
+}
+
+}  // namespace puzzled::compiler
