@@ -1,11 +1,23 @@
 #include "compiler/ir/flow.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "compiler/ir/cone.h"
 #include "compiler/ir/stores.h"
 
 namespace puzzled::compiler {
+namespace {
+
+[[maybe_unused]] bool NeverFallsThrough(const std::vector<Statement>& statements) {
+  using enum Statement::Kind;
+  return std::ranges::any_of(statements, [](const Statement& statement) {
+    return statement.condition == Graph::kTrue &&
+           (statement.kind == kJump || statement.kind == kBail || statement.kind == kLoop);
+  });
+}
+
+}  // namespace
 
 size_t CountEmits(const std::vector<Statement>& statements) {
   size_t count = 0;
@@ -43,7 +55,7 @@ Label Flow::Begin() {
 bool Flow::ShouldFlatten(const Open& block) const {
   if (heaviest_flattened_ == kFlat) return true;
   const std::vector<Statement>& statements = block.statements;
-  // With no way out but its last statement, it is a block in name only.
+  // A block that is left only by its last statement needs no branch.
   const std::vector<EdgeId> exits = EdgesTo(block.label, block.first_edge);
   if (exits.empty()) return true;
   if (exits.size() == 1 && statements.back().kind == Statement::Kind::kJump &&
@@ -58,6 +70,7 @@ bool Flow::ShouldFlatten(const Open& block) const {
 }
 
 Join Flow::EndBlock() {
+  assert(open_.size() > 1 && NeverFallsThrough(open_.back().statements));
   Open block = std::move(open_.back());
   open_.pop_back();
   std::vector<Statement>& outer = open_.back().statements;
@@ -86,6 +99,7 @@ Join Flow::EndBlock() {
 }
 
 void Flow::EndLoop() {
+  assert(open_.size() > 1 && NeverFallsThrough(open_.back().statements));
   Open loop = std::move(open_.back());
   open_.pop_back();
   Add({.kind = Statement::Kind::kLoop,
@@ -95,6 +109,7 @@ void Flow::EndLoop() {
 }
 
 EdgeId Flow::Jump(NodeId condition, Label target) {
+  assert(std::ranges::count(open_.begin() + 1, open_.end(), target, &Open::label) == 1);
   const auto edge = static_cast<EdgeId>(edges_.size());
   edges_.push_back({target});
   Add({.kind = Statement::Kind::kJump, .condition = condition, .id = edge});
@@ -111,16 +126,20 @@ EdgeId Flow::Pass() {
 }
 
 void Flow::Add(Statement statement) {
+  assert(kBooleanRange.Covers(graph_->range(statement.condition)));
   statement_weight_ += 1 + statement.operands.size();
   open_.back().statements.push_back(std::move(statement));
 }
 
 void Flow::Move(EdgeId edge, NodeId variable, NodeId value) {
+  assert((*graph_)[variable].op == Op::kVariable);
+  assert((*graph_)[variable].decimal == (*graph_)[value].decimal);
   edges_[edge].moves.emplace_back(variable, value);
   ++statement_weight_;
 }
 
 NodeId Flow::Merge(const Join& join, std::span<const NodeId> values) {
+  assert(!values.empty() && values.size() == join.edges.size());
   if (std::ranges::all_of(values, [&](NodeId value) { return value == values[0]; })) {
     return values[0];
   }
@@ -156,6 +175,7 @@ Flow::Checkpoint Flow::Save() const {
 }
 
 void Flow::Restore(const Checkpoint& checkpoint) {
+  assert(checkpoint.depth <= open_.size() && checkpoint.edges <= edges_.size());
   open_.resize(checkpoint.depth);
   open_.back().statements.resize(checkpoint.statements);
   edges_.resize(checkpoint.edges);
@@ -165,6 +185,7 @@ void Flow::Restore(const Checkpoint& checkpoint) {
 }
 
 Function Flow::Finish() {
+  assert(open_.size() == 1);
   return {std::move(open_.front().statements), std::move(edges_), weight() - first_weight_};
 }
 

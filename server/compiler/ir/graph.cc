@@ -2,13 +2,14 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 
 #include "model/limits.h"
 
 namespace puzzled::compiler {
 namespace {
 
-// The most values that a node's source may have. It takes in a bit's position in a word.
+// The most values that a node's source may have: enough for a bit's position in a word.
 constexpr uint64_t kLargestSource = 72;
 
 uint64_t Mix(uint64_t hash, uint64_t value) {
@@ -30,6 +31,29 @@ bool Commutes(Op op) {
          op == Op::kXor || op == Op::kMin || op == Op::kMax || op == Op::kEqual;
 }
 
+// True if the operands exist, and have the number and the kinds that `op` takes.
+[[maybe_unused]] bool HasValidOperands(const Graph& graph, Op op, std::span<const NodeId> ids) {
+  const auto all_are = [&](std::span<const NodeId> some, bool decimal) {
+    return std::ranges::all_of(some, [&](NodeId id) { return graph[id].decimal == decimal; });
+  };
+  if (std::ranges::any_of(ids, [&](NodeId id) { return id >= graph.size(); })) return false;
+  if (op == Op::kSelect || op == Op::kChoose) {
+    return ids.size() >= 3 && (op == Op::kChoose || ids.size() == 3) && !graph[ids[0]].decimal &&
+           Range{0, std::ssize(ids) - 2}.Covers(graph.range(ids[0])) &&
+           all_are(ids.subspan(1), graph[ids[1]].decimal);
+  }
+  using enum Op;
+  const bool unary = op == kClamp || op == kCountOnes || op == kTrailingZeros ||
+                     (op >= kTable && op <= kToInteger) ||
+                     (op >= kDecimalNegate && op <= kDecimalFloor);
+  const size_t count = op == kInsert ? 4 : unary ? 1 : 2;
+  return op > kVariable && ids.size() == count && all_are(ids, op >= kToInteger);
+}
+
+[[maybe_unused]] bool IsCell(Range shift, int width, int64_t greatest) {
+  return width < 64 && greatest >> width == 0 && Range{0, 64 - width}.Covers(shift);
+}
+
 }  // namespace
 
 Graph::Graph() {
@@ -49,6 +73,7 @@ NodeId Graph::Constant(int64_t bits, bool decimal) {
 }
 
 NodeId Graph::Input(Op op, size_t index) {
+  assert(op == Op::kWord || op == Op::kGoal);
   return Intern({.op = op, .immediate = static_cast<int64_t>(index)});
 }
 
@@ -60,8 +85,9 @@ NodeId Graph::Variable(Range range, bool decimal) {
 }
 
 NodeId Graph::Make(Op op, std::vector<NodeId> operands) {
+  assert(HasValidOperands(*this, op, operands));
   if (Commutes(op)) {
-    // Constants go last, and the rest in order of age.
+    // The canonical order of operands: by age, with constants last.
     const auto rank = [&](NodeId id) { return std::pair(Known(id).has_value(), id); };
     if (rank(operands[1]) < rank(operands[0])) std::swap(operands[0], operands[1]);
   }
@@ -76,6 +102,7 @@ NodeId Graph::Outside(NodeId value, Range range) {
 }
 
 NodeId Graph::Clamp(NodeId value, int64_t greatest) {
+  assert(greatest >= 0);
   if (Range{0, greatest}.Covers(range(value))) return value;
   return Finish({.op = Op::kClamp, .immediate = greatest, .operands = {value}});
 }
@@ -98,6 +125,7 @@ NodeId Graph::Choose(NodeId index, const std::vector<NodeId>& options) {
 }
 
 TableId Graph::AddTable(std::vector<int64_t> entries, bool decimal) {
+  assert(!entries.empty());
   uint64_t hash = decimal ? 1 : 0;
   for (const int64_t entry : entries) hash = Mix(hash, entry);
   for (auto [at, end] = tables_by_hash_.equal_range(hash); at != end; ++at) {
@@ -132,7 +160,8 @@ NodeId Graph::Lookup(TableId table, NodeId index) {
 
 NodeId Graph::Field(NodeId word, NodeId shift, int width, int64_t greatest) {
   if (width == 0) return kFalse;
-  // Look back through the stores to this word for as long as it is plain which cell each one hit.
+  assert(IsCell(range(shift), width, greatest));
+  // Store-to-load forwarding: look back through the stores that are known to hit or miss this cell.
   while (nodes_[word].op == Op::kInsert) {
     const Node& store = nodes_[word];
     if (store.operands[1] == shift && store.immediate == width &&
@@ -157,6 +186,7 @@ NodeId Graph::Field(NodeId word, NodeId shift, int width, int64_t greatest) {
 
 NodeId Graph::Insert(NodeId word, NodeId shift, int width, int64_t greatest, NodeId value) {
   if (width == 0) return word;
+  assert(IsCell(range(shift), width, greatest));
   const Node& cell = nodes_[value];
   if (cell.op == Op::kField && cell.immediate == width &&
       cell.operands == std::vector<NodeId>{word, shift}) {
@@ -177,8 +207,9 @@ int64_t Graph::Evaluate(const Node& node, std::span<const int64_t> operands) con
   return node.op == Op::kField ? std::min(value, node.range.high) : value;
 }
 
-// Works out what is known of a new node, and gives a constant in its place where that is all of it.
+// Works out a new node's range and values, and folds it to a constant or its source if it can.
 NodeId Graph::Finish(Node node) {
+  assert(HasValidOperands(*this, node.op, node.operands));
   if (std::ranges::all_of(node.operands, [&](NodeId id) { return Known(id).has_value(); })) {
     std::vector<int64_t> operands;
     operands.reserve(node.operands.size());
@@ -232,6 +263,8 @@ void Graph::Tabulate(Node& node) const {
 }
 
 NodeId Graph::Intern(Node node) {
+  assert(node.range.low <= node.range.high);
+  assert(node.source == kNoNode || node.values.size() == range(node.source).Span() + 1);
   uint64_t hash = Mix(static_cast<uint64_t>(node.op), node.immediate);
   for (const NodeId id : node.operands) hash = Mix(hash, id);
   for (auto [at, end] = by_hash_.equal_range(hash); at != end; ++at) {

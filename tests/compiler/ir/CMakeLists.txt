@@ -1,0 +1,1 @@
+puzzled_test(ir puzzled_compiler)

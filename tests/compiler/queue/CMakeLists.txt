@@ -1,0 +1,1 @@
+puzzled_test(compile_queue puzzled_compiler)
