@@ -13,16 +13,16 @@
 namespace puzzled::compiler {
 namespace {
 
-// The evaluator's steps after which a search is worth compiling for: a few milliseconds where the
-// compile has a core of its own, and else enough that a wasted compile adds little.
+// The evaluator's steps after which a search orders machine code: a few milliseconds' worth if the
+// compile has a core of its own, and otherwise enough that a wasted compile adds little.
 uint64_t StepsWorthCompiling() {
   static const uint64_t steps = std::thread::hardware_concurrency() > 1 ? 400'000 : 60'000'000;
   return steps;
 }
 
-// Likewise the nodes of a `Descent` that are expanded one by one, before it gets code of its own.
+// The nodes that a `Descent` expands one by one before it orders code of its own.
 constexpr uint64_t kNodesWorthADescent = 20'000;
-// And the states that a search expands on the first code before the best is made.
+// The states that a search expands on the first code before it orders the best code.
 constexpr uint64_t kStatesWorthBestCode = 20'000;
 // A descent's code passes a state as arguments.
 constexpr size_t kMostWordsInADescent = 16;
@@ -179,7 +179,7 @@ class SwitchingEngine final : public Engine {
       interest_ = compilation.Request();
     if (!compilation.ended() || compilation.code() == nullptr) return false;
     whole_.Attach(*compilation.code(), goal_.data());
-    awaits_best_ = whole_.code().can_be_bettered;
+    awaits_best_ = whole_.code().can_be_improved;
     return ran_natively_ = true;
   }
 
@@ -253,8 +253,8 @@ class SwitchingEngine final : public Engine {
     }
   }
 
-  // Tests and estimates the successors. Returns how many parents are left once the first with a
-  // successor that is for the evaluator has been dropped, with those after it.
+  // Tests and estimates the successors. If the code bails on one, its parent and all later parents
+  // are dropped. Returns how many parents are left.
   size_t Score(int heuristic, size_t parents, Successors& out) {
     const Successors::Columns& columns = out.columns();
     size_t good = RunNatively(TestEntry(), columns.states, out.size(), columns.statuses);

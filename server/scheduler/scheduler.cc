@@ -20,8 +20,8 @@ using TurnClock = std::chrono::steady_clock;
 using TurnTime = TurnClock::duration;
 using StateLock = std::unique_lock<std::mutex>;
 
-// A change of threads costs some tens of microseconds, a hundredth of this.
-constexpr TurnTime kTurn = std::chrono::milliseconds(2);
+// A context switch costs some tens of microseconds, a hundredth of this.
+constexpr TurnTime kTimeSlice = std::chrono::milliseconds(2);
 // A job is new until it has run this long, which is several times what a small request needs.
 constexpr TurnTime kNewUntil = std::chrono::milliseconds(10);
 // How far the new jobs together may get ahead of the old ones before they have to alternate.
@@ -33,12 +33,12 @@ constexpr double kSecondsToMakeRoom = 5;
 
 enum Lane : uint8_t { kNewLane, kOldLane, kLanes };
 
-class TurnJob;
+class ScheduledJob;
 
-struct Claimant {
+struct Caller {
   std::string name;
-  std::list<TurnJob*> jobs;
-  std::array<std::deque<TurnJob*>, kLanes> waiting;
+  std::list<ScheduledJob*> jobs;
+  std::array<std::deque<ScheduledJob*>, kLanes> waiting;
   int running = 0;
   uint64_t bytes = 0;
 };
@@ -56,8 +56,8 @@ struct Scheduler::State {
   SchedulerOptions options;
   std::mutex mutex;
   std::condition_variable changed;  // A job ended or was stopped, or memory was released.
-  std::unordered_map<std::string, Claimant> callers;
-  std::array<std::list<Claimant*>, kLanes> lanes;  // Callers with waiting jobs, in turn.
+  std::unordered_map<std::string, Caller> callers;
+  std::array<std::list<Caller*>, kLanes> lanes;  // Callers with waiting jobs, in turn.
   TurnTime lead{};
   int free_cores = 0;
   size_t jobs = 0;
@@ -67,20 +67,20 @@ struct Scheduler::State {
 
 namespace {
 
-class TurnJob final : public Job {
+class ScheduledJob final : public Job {
  public:
-  TurnJob(std::shared_ptr<Scheduler::State> state, Claimant& caller)
+  ScheduledJob(std::shared_ptr<Scheduler::State> state, Caller& caller)
       : state_(std::move(state)), caller_(&caller) {
     caller.jobs.push_back(this);
     ++state_->jobs;
   }
 
-  ~TurnJob() override { Leave(); }
+  ~ScheduledJob() override { Leave(); }
 
   void Checkpoint() override {
     ThrowIfStopped();
     if (state_->waiting.load(std::memory_order_relaxed) == 0) return;
-    if (TurnClock::now() - turn_began_ < kTurn) return;
+    if (TurnClock::now() - turn_began_ < kTimeSlice) return;
     StateLock lock(state_->mutex);
     if (!running_) return;
     EndTurn();
@@ -213,7 +213,7 @@ class TurnJob final : public Job {
   // A stopped job unwinds without a core, so that it frees its memory at once.
   void AwaitTurn(StateLock& lock) {
     Scheduler::State& state = *state_;
-    std::deque<TurnJob*>& queue = caller_->waiting[lane()];
+    std::deque<ScheduledJob*>& queue = caller_->waiting[lane()];
     if (queue.empty()) state.lanes[lane()].push_back(caller_);
     queue.push_back(this);
     ++state.waiting;
@@ -237,14 +237,14 @@ class TurnJob final : public Job {
     while (state.free_cores > 0 && state.waiting > 0) {
       const bool old_is_due = state.lead > kMaxLead && !state.lanes[kOldLane].empty();
       const Lane lane = old_is_due || state.lanes[kNewLane].empty() ? kOldLane : kNewLane;
-      std::list<Claimant*>& callers = state.lanes[lane];
+      std::list<Caller*>& callers = state.lanes[lane];
       auto next = callers.begin();
       for (auto other = next; other != callers.end() && (*next)->running > 0; ++other) {
         if ((*other)->running < (*next)->running) next = other;
       }
 
-      std::deque<TurnJob*>& queue = (*next)->waiting[lane];
-      TurnJob& job = *queue.front();
+      std::deque<ScheduledJob*>& queue = (*next)->waiting[lane];
+      ScheduledJob& job = *queue.front();
       queue.pop_front();
       if (queue.empty()) {
         callers.erase(next);
@@ -264,17 +264,18 @@ class TurnJob final : public Job {
   // The largest job of the caller that holds most, if that is over twice what this job's caller
   // would hold; or else this caller's own largest, if that is over twice what this job would hold.
   // Between equals, whoever came first keeps the memory.
-  TurnJob* FindVictim(size_t bytes) const {
-    const auto largest_of = [](const Claimant& caller) {
-      return *std::max_element(caller.jobs.begin(), caller.jobs.end(),
-                               [](TurnJob* a, TurnJob* b) { return a->bytes_ < b->bytes_; });
+  ScheduledJob* FindVictim(size_t bytes) const {
+    const auto largest_of = [](const Caller& caller) {
+      return *std::max_element(
+          caller.jobs.begin(), caller.jobs.end(),
+          [](ScheduledJob* a, ScheduledJob* b) { return a->bytes_ < b->bytes_; });
     };
-    const Claimant* richest = caller_;
+    const Caller* richest = caller_;
     for (const auto& [name, caller] : state_->callers) {
       if (caller.bytes > richest->bytes) richest = &caller;
     }
     if (richest->bytes / 2 > caller_->bytes + bytes) return largest_of(*richest);
-    TurnJob* own = largest_of(*caller_);
+    ScheduledJob* own = largest_of(*caller_);
     return own->bytes_ / 2 > bytes_ + bytes ? own : nullptr;
   }
 
@@ -289,7 +290,7 @@ class TurnJob final : public Job {
         AwaitTurn(lock);
         continue;
       }
-      TurnJob* victim = FindVictim(bytes);
+      ScheduledJob* victim = FindVictim(bytes);
       if (victim == nullptr || TurnClock::now() >= deadline) return false;
       if (!RoomIsComing(bytes)) victim->Stop(StopReason::kServerMemory);
       EndTurn();
@@ -301,13 +302,13 @@ class TurnJob final : public Job {
   bool RoomIsComing(size_t bytes) const {
     uint64_t room = state_->options.total_bytes - state_->bytes;
     for (const auto& [name, caller] : state_->callers) {
-      for (const TurnJob* job : caller.jobs) room += job->stopped_ ? job->bytes_ : 0;
+      for (const ScheduledJob* job : caller.jobs) room += job->stopped_ ? job->bytes_ : 0;
     }
     return room >= bytes;
   }
 
   const std::shared_ptr<Scheduler::State> state_;
-  Claimant* caller_;  // Null once the job has ended.
+  Caller* caller_;  // Null once the job has ended.
   std::condition_variable wake_;
   std::thread::id thread_;
   std::atomic<bool> stopped_ = false;
@@ -340,15 +341,15 @@ std::shared_ptr<Job> Scheduler::Admit(const std::string& caller) {
     throw Overloaded(
         fmt::format("the server is busy with {} requests; try again shortly", state_->jobs));
   }
-  Claimant& claimant = state_->callers[caller];
-  claimant.name = caller;
-  return std::make_shared<TurnJob>(state_, claimant);
+  Caller& entry = state_->callers[caller];
+  entry.name = caller;
+  return std::make_shared<ScheduledJob>(state_, entry);
 }
 
 void Scheduler::CancelAll() {
   const StateLock lock(state_->mutex);
   for (const auto& [name, caller] : state_->callers) {
-    for (TurnJob* job : caller.jobs) job->Stop(StopReason::kCancelled);
+    for (ScheduledJob* job : caller.jobs) job->Stop(StopReason::kCancelled);
   }
 }
 

@@ -24,7 +24,7 @@ class WorkerPool {
 
   std::mutex mutex_;
   std::condition_variable all_gone_;
-  std::vector<Worker*> idle_;  // The last is the warmest, and goes first.
+  std::vector<Worker*> idle_;  // The most recently used is last, and is taken first.
   size_t threads_ = 0;
   bool closing_ = false;
 };

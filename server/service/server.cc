@@ -82,7 +82,7 @@ class ReflectionGuard final : public hooks::ServerInterceptorFactoryInterface {
   const Dispatcher& dispatcher_;
 };
 
-// Else the libraries write lines in formats of their own. Later versions log through Abseil.
+// Routes the libraries' messages through our log. Later versions log through Abseil.
 void CaptureLibraryLogs() {
 #if !defined(GRPC_CPP_VERSION_MINOR) || GRPC_CPP_VERSION_MINOR < 65
   gpr_set_log_function([](gpr_log_func_args* entry) {
@@ -119,7 +119,7 @@ void SetTransportOptions(const std::string& address, grpc::ServerBuilder& builde
 
 }  // namespace
 
-// Each part uses those above it, and goes before them.
+// Each part uses those above it, and is destroyed before them.
 struct Server::Parts {
   explicit Parts(const Settings& settings) : dispatcher(settings) {}
 

@@ -1,4 +1,4 @@
-// Some nodes and all that they are computed from, which can be weighed, and evaluated on states.
+// A cone of influence: some nodes and all that they are computed from.
 #pragma once
 
 #include <cstdint>

@@ -21,14 +21,14 @@ using EdgeId = uint32_t;
 struct Statement {
   enum class Kind : uint8_t {
     kBlock,   // `id` is its label.
-    kLoop,    // Likewise. Only a jump leaves it; a turn uses `fuel`.
+    kLoop,    // `id` is its label. Only a jump leaves it; an iteration uses `fuel`.
     kJump,    // Along edge `id`.
     kBail,    // Hands the state to the evaluator: the rules fail on it, or may.
     kEmit,    // Adds a successor; see `EmitOperand`.
     kOffer,   // Counts a move, for the emit after it. Only in a flat function.
     kCall,    // Runs call-out `id` on the operands and sets `result`, or bails.
-    kMark,    // Notes how many successors there are,
-    kRewind,  // and drops those added since.
+    kMark,    // Notes how many successors there are.
+    kRewind,  // Drops the successors added since the mark.
   };
 
   Kind kind;
@@ -50,7 +50,7 @@ struct Edge {
   std::vector<std::pair<NodeId, NodeId>> moves;  // Variable and value, all set at once.
 };
 
-// Runs on one state.
+// The code for one state.
 struct Function {
   std::vector<Statement> body;
   std::vector<Edge> edges;
@@ -74,7 +74,7 @@ class Flow {
     NodeId nodes;
   };
 
-  // With this as the heaviest, every block is flattened, and words are merged cell by cell.
+  // With this as `heaviest_flattened`, every block is flattened, and words are merged cell by cell.
   static constexpr size_t kFlat = std::numeric_limits<size_t>::max();
 
   Flow(Graph& graph, size_t heaviest_flattened)
@@ -83,7 +83,7 @@ class Flow {
         heaviest_flattened_(heaviest_flattened),
         first_weight_(graph.weight()) {}
 
-  // Opens a block or a loop. A block's last statement must be a jump or a bail that is certain.
+  // Opens a block or a loop. Control must leave it by a jump or a bail, and never by its end.
   Label Begin();
   Join EndBlock();
   void KeepBranches() { open_.back().keeps_branches = true; }  // The open block is not flattened.

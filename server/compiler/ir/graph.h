@@ -65,7 +65,7 @@ class Graph {
   NodeId Outside(NodeId value, Range range);
   NodeId Clamp(NodeId value, int64_t greatest);
 
-  // These take any index; one that is out of range gives one of the values.
+  // An index that is out of range gives some one of the options or entries.
   NodeId Choose(NodeId index, const std::vector<NodeId>& options);
   NodeId Lookup(TableId table, NodeId index);
   TableId AddTable(std::vector<int64_t> entries, bool decimal = false);

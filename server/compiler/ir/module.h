@@ -17,7 +17,7 @@ class Runtime;
 // C++ that generated code calls for what is rare or large. It throws where the rules fail.
 using CallOut = std::function<int64_t(Runtime&, std::span<const int64_t>)>;
 
-// The last two serve a `Descent`: the first makes a row's successors, and the second scores one.
+// In a `Descent`, `kDescend` makes a row's successors and `kScore` scores one of them.
 enum class Role : uint8_t { kExpand, kTest, kEstimate, kDescend, kScore };
 
 struct Module {
@@ -25,7 +25,7 @@ struct Module {
     std::string name;
     Role role;
     Function function;
-    NodeId status = kNoNode;  // What it has worked out by its end, as far as its role asks.
+    NodeId status = kNoNode;  // The results, where the role has them.
     NodeId estimate = kNoNode;
   };
 

@@ -18,12 +18,12 @@ inline constexpr NodeId kNoNode = std::numeric_limits<NodeId>::max();
 enum class Op : uint8_t {
   kConstant,  // The immediate; a decimal's bits.
   kWord,      // Word number `immediate` of the state that the function was given.
-  kGoal,      // Likewise of `Frame::goal`.
+  kGoal,      // Word number `immediate` of `Frame::goal`.
   kVariable,  // Set by a jump or a call.
   kAdd,
   kSubtract,
   kMultiply,
-  kFloorDivide,  // These two take a divisor that would trap as 1.
+  kFloorDivide,  // This and `kModulo` take a divisor that would trap as 1.
   kModulo,
   kAnd,
   kOr,
@@ -42,7 +42,7 @@ enum class Op : uint8_t {
   kTrailingZeros,
   kField,   // (word, shift): a cell `immediate` bits wide.
   kInsert,  // (word, shift, value, its greatest): the word with that cell replaced.
-  kSelect,  // (condition, if true, if false)
+  kSelect,  // (boolean, if true, if false)
   kChoose,  // (index, first, second, ...)
   kTable,   // (index) into table number `immediate`.
   kToDecimal,

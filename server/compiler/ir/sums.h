@@ -16,7 +16,7 @@ struct CellTerm {
   int shift;
   int width;
 
-  int64_t ValueAt(const Graph& graph, uint64_t bits) const;  // Any bits that the cell has room for.
+  int64_t ValueAt(const Graph& graph, uint64_t bits) const;  // `bits` may exceed the cell's range.
 };
 
 struct SplitSum {
@@ -24,7 +24,7 @@ struct SplitSum {
   std::vector<NodeId> others;
 };
 
-// Nothing if the terms are very many or very large.
+// Returns none if the terms are very many or very large.
 std::optional<SplitSum> SplitIntoTerms(const Graph& graph, NodeId sum);
 
 // The same value as `sum`, with those terms gathered into tables that cover several neighbouring

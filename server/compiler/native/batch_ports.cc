@@ -75,7 +75,7 @@ class LoopPorts final : public Ports {
     out_.Store(type, out_.Value("trunc i64 {} to {}", value, type), array, index);
   }
 
-  // There is then room for every emit to run once more.
+  // Passing this check leaves room for every emit to run once more.
   void LeaveIfFull() {
     const std::string most =
         out_.Value("add i64 {}, {}", out_.Value("load i64, ptr %size"), emits_);

@@ -1,4 +1,4 @@
-// One engine's way into one piece of machine code.
+// Calls one piece of machine code for one engine, and holds the frame that the calls share.
 #pragma once
 
 #include <bit>

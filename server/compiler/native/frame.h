@@ -9,7 +9,7 @@ namespace puzzled::compiler {
 
 // Why a function did fewer states than it was given.
 enum class Interruption : int64_t {
-  kNone,  // It has worked long enough for one call.
+  kNone,  // The call has used up its time slice.
   kBail,  // The next state is for the evaluator.
   kFull,  // The next state's successors may not fit.
 };

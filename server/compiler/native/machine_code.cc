@@ -59,8 +59,8 @@ class CompileQueue {
   int most_threads_;
 };
 
-// A search that has no code yet waits behind none that has, nor behind a single long compile.
-// Never destroyed, since their threads run until the process ends.
+// First code has its own queue and two threads, so it waits behind neither best code nor one long
+// compile. The queues are never destroyed, since their threads run until the process ends.
 CompileQueue& QueueFor(const Form& form) {
   static auto* const first = new CompileQueue(2);
   static auto* const best = new CompileQueue(1);

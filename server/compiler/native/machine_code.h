@@ -24,13 +24,13 @@ struct MachineCode {
         tables(std::move(tables)),
         call_outs(std::move(module.call_outs)),
         carries_estimate(module.carries_estimate),
-        can_be_bettered(is_draft || module.held_back) {}
+        can_be_improved(is_draft || module.held_back) {}
 
   LinkedCode linked;  // The module's entries, in order.
   std::vector<char> tables;
   std::vector<CallOut> call_outs;
   bool carries_estimate;
-  bool can_be_bettered;
+  bool can_be_improved;
 };
 
 // One compile, shared by the searches that want it. Safe on any thread.
@@ -42,18 +42,18 @@ class Compilation : public std::enable_shared_from_this<Compilation> {
   Compilation(std::shared_ptr<const language::Instance> instance, Form form)
       : instance_(std::move(instance)), form_(form) {}
 
-  // Starts it unless it has begun or ended.
+  // Queues the compile, unless it is already queued, running or ended.
   Interest Request();
 
   bool ended() const { return ended_.load(std::memory_order_acquire); }
   void WaitAMoment();
 
-  // Once it has ended: the code, or else null and the reason.
+  // Once the compile has ended: the code, or else null and the reason.
   const MachineCode* code() const { return code_.get(); }
   const std::string& failure() const { return failure_; }
   size_t table_bytes() const { return ended() && code_ ? code_->tables.size() : 0; }
 
-  // For the threads that compile.
+  // Called by the compile queue's threads.
   void Run();
 
  private:

@@ -40,14 +40,13 @@ class NodeWriter {
  public:
   NodeWriter(const Graph& graph, TableImage& tables) : graph_(&graph), tables_(&tables) {}
 
-  // The node as an operand of its type, and as an `i1`.
+  // `Use` gives a node as an operand of its own type, and `Test` as an `i1`.
   std::string Use(NodeId id);
   std::string Test(NodeId id);
   std::string_view Type(NodeId id) const { return (*graph_)[id].decimal ? "double" : "i64"; }
   void Assign(NodeId variable, const std::string& value);
 
-  // After a place that control may have come to by another way, what was written since the mark
-  // cannot be used.
+  // Values written since a mark do not dominate a later join of control, so are forgotten there.
   size_t Mark() const { return written_order_.size(); }
   void Forget(size_t mark);
 
@@ -68,7 +67,7 @@ class NodeWriter {
     Line("store {} {}, ptr {}", type, value,
          Value("getelementptr {}, ptr {}, i64 {}", type, array, index));
   }
-  // For a way out that is seldom taken.
+  // Writes a branch that is marked as seldom taken.
   void LeaveIf(const std::string& test, std::string_view exit) {
     Line("br i1 {0}, label %{1}, label %{2}, !prof !0\n{2}:", test, exit, Fresh());
   }

@@ -18,7 +18,7 @@ class Runtime {
   // Counts the work of call-outs, and the memory of what they keep here.
   language::Meter& meter() { return meter_; }
 
-  // An action that holds `choose` runs once for each run of picks, which turn like an odometer.
+  // An action that holds `choose` runs once for each combination of picks, in odometer order.
   void ResetPicks() {
     picks_.clear();
     depth_ = 0;

@@ -12,7 +12,7 @@
 namespace puzzled::compiler {
 namespace {
 
-// Prices are in operations.
+// A price is an estimate of running time, in operations.
 constexpr size_t kPriceOfAMisprediction = 50;
 constexpr size_t kPriceOfAnEmit = 12;
 constexpr int kStatesSampled = 12;
@@ -61,7 +61,7 @@ class ActionTabulator {
  public:
   ActionTabulator(Graph& graph, size_t words) : graph_(graph), supports_(graph, words) {}
 
-  // False if which actions are offered cannot be tabulated.
+  // Returns false if tables cannot decide which actions a state offers.
   bool Read(const Function& flat) {
     bool awaits_emit = false;
     for (const Statement& statement : flat.body) {
@@ -113,7 +113,7 @@ class ActionTabulator {
     return flow_.Finish();
   }
 
-  // Of what was written, on average.
+  // The mean price, over `states`, of the function that `Write` made.
   size_t Price(std::span<const State> states) const {
     Cone values(graph_, looked_up_);
     size_t total = 0;
@@ -132,18 +132,18 @@ class ActionTabulator {
  private:
   struct Row {
     Statement statement{.kind = Statement::Kind::kEmit};  // Without operands if it is never legal.
-    Terms terms{Graph::kFalse};                           // Besides those of its offer.
+    Terms terms{Graph::kFalse};                           // Legality, given that it is offered.
     Terms offered{Graph::kFalse};
-    size_t price = 0;  // If it passes.
+    size_t price = 0;  // Paid when the tables do not rule the row out.
 
     bool emits() const { return !statement.operands.empty(); }
   };
 
-  // As many rows as are decided at once.
+  // Up to 64 rows, which are decided at once.
   struct Page {
     std::span<Row> rows;
     NodeId passing = kNoNode;
-    NodeId left = kNoNode;  // A variable: those of them that are yet to be emitted.
+    NodeId left = kNoNode;  // A variable: the passing rows that are yet to be emitted.
     NodeId offered = kNoNode;
     NodeId first_move = kNoNode;
     size_t price = 0;
@@ -192,7 +192,7 @@ class ActionTabulator {
     });
   }
 
-  // The emit of row number `row`, if every row's is all in tables.
+  // One emit for whichever row `row` is; none unless every row's effect can be tabulated.
   std::optional<Statement> AnyEmit(const Page& page, NodeId row) {
     const auto stand_in = std::ranges::find_if(page.rows, &Row::emits);
     if (stand_in == page.rows.end()) return std::nullopt;

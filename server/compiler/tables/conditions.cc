@@ -8,11 +8,11 @@
 namespace puzzled::compiler {
 namespace {
 
-// Of "and" within "or" within "and".
+// The deepest nesting of a tabulated term: "and" within "or" within "and".
 constexpr int kDeepestTerm = 3;
-// Each "not all of" that is decided by its parts takes another round of tables. Up to this many in
-// a row, that is fewer tables than each would need for itself.
-constexpr size_t kFewDenials = 2;
+// Each negated conjunction that is decided by its parts takes another round of tables. For up to
+// this many in a row, that is fewer tables than each would need for itself.
+constexpr size_t kFewNegations = 2;
 // Conditions may each repeat all those before them, which would take quadratic time.
 constexpr size_t kMostNodesRead = 200'000;
 
@@ -85,14 +85,14 @@ Terms Conditions::TermsOf(NodeId condition) {
   return {terms.begin(), terms.end()};
 }
 
-std::optional<Terms> Conditions::Denied(NodeId term) {
+std::optional<Terms> Conditions::NegatedTerms(NodeId term) {
   Terms terms = TermsOf(graph_.Not(term));
   return terms.size() > 1 ? std::optional(std::move(terms)) : std::nullopt;
 }
 
 bool Conditions::CanTabulate(NodeId term, int depth) {
   if (supports_.Of(term)) return true;
-  const std::optional<Terms> parts = depth < kDeepestTerm ? Denied(term) : std::nullopt;
+  const std::optional<Terms> parts = depth < kDeepestTerm ? NegatedTerms(term) : std::nullopt;
   return parts &&
          std::ranges::all_of(*parts, [&](NodeId part) { return CanTabulate(part, depth + 1); });
 }
@@ -110,27 +110,27 @@ Conditions::Split Conditions::SplitUp(NodeId condition) {
 }
 
 NodeId Conditions::DecideAt(std::span<const Terms> rows, int depth) {
-  const auto denies = [&](NodeId term) { return Denied(term).has_value(); };
-  const bool few_denials =
+  const auto negates = [&](NodeId term) { return NegatedTerms(term).has_value(); };
+  const bool few_negations =
       depth == 0 && std::ranges::all_of(rows, [&](const Terms& terms) {
-        return std::cmp_less_equal(std::ranges::count_if(terms, denies), kFewDenials);
+        return std::cmp_less_equal(std::ranges::count_if(terms, negates), kFewNegations);
       });
   std::map<NodeId, Word> rows_of_term;
-  std::vector<std::vector<Terms>> rounds;  // Each has one denial from every row that has another.
+  std::vector<std::vector<Terms>> rounds;  // Each takes one negation from every row.
   Word possible = 0;
   for (size_t row = 0; row < rows.size(); ++row) {
     if (std::ranges::binary_search(rows[row], Graph::kFalse)) continue;
     possible |= Word{1} << row;
     size_t round = 0;
     for (const NodeId term : rows[row]) {
-      std::optional<Terms> denied =
-          few_denials || !supports_.Of(term) ? Denied(term) : std::nullopt;
-      if (!denied) {
+      std::optional<Terms> conjunction =
+          few_negations || !supports_.Of(term) ? NegatedTerms(term) : std::nullopt;
+      if (!conjunction) {
         rows_of_term[term] |= Word{1} << row;
         continue;
       }
       if (round == rounds.size()) rounds.emplace_back(rows.size(), Terms{Graph::kFalse});
-      rounds[round++][row] = std::move(*denied);
+      rounds[round++][row] = std::move(*conjunction);
     }
   }
 

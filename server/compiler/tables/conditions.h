@@ -18,12 +18,12 @@ using Terms = std::vector<NodeId>;
 
 inline constexpr size_t kConditionsInAWord = 64;
 
-// Throws `TooLarge` once it has been given too much.
+// Its calls throw `TooLarge` once they have read too many nodes in all.
 class Conditions {
  public:
   struct Split {
     Terms tabulated;
-    NodeId rest = Graph::kTrue;  // What looks at too much of the state for tables.
+    NodeId rest = Graph::kTrue;  // The terms that read too much of the state for tables.
   };
 
   explicit Conditions(Supports& supports) : supports_(supports), graph_(supports.graph()) {}
@@ -35,8 +35,8 @@ class Conditions {
 
  private:
   Terms TermsOf(NodeId condition);
-  // For a term that says "not all of these", those.
-  std::optional<Terms> Denied(NodeId term);
+  // If `term` is a negated conjunction, the terms of that conjunction.
+  std::optional<Terms> NegatedTerms(NodeId term);
   bool CanTabulate(NodeId term, int depth);
   NodeId DecideAt(std::span<const Terms> rows, int depth);
 

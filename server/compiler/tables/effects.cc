@@ -18,7 +18,7 @@ struct StoredCell {
   NodeId value;
 };
 
-// Neighbouring bits of one word, and the cells that they decide. It may have neither.
+// Neighbouring bits of one word, and the cells that they decide. Both may be empty.
 struct Window {
   int first = 0;
   int width = 0;

@@ -22,18 +22,18 @@ Support Together(const Support& a, const Support& b);
 
 class Supports {
  public:
-  // For nodes that read nothing but a state of so many words.
+  // The nodes must read nothing but a state of `words` words.
   Supports(Graph& graph, size_t words) : graph_(graph), words_(words) {}
 
   Graph& graph() const { return graph_; }
 
-  // Nothing if there are more than `kMostKeyBits`.
+  // Returns none if the node depends on more than `kMostKeyBits` bits.
   const std::optional<Support>& Of(NodeId id);
 
   NodeId Key(const Support& support);
 
   // `nodes`, which depend on no other bits, evaluated for each key from 0 up. Throws `TooLarge`
-  // if that would take too long, or such calls together have.
+  // if this call, or all calls together, would take too long.
   Cone ByKey(const Support& support, std::span<const NodeId> nodes);
 
  private:

@@ -16,7 +16,8 @@ namespace {
 
 constexpr double kFirstProgressSeconds = 0.05;
 constexpr double kProgressSeconds = 0.2;
-// Before `started` there is nothing to tell, but nginx cuts a stream that is quiet for a minute.
+// There is no progress before `started`, but some is sent: nginx cuts a stream that is quiet for a
+// minute.
 constexpr double kQuietSeconds = 10;
 // A layer takes a byte or more, so a chain of a million states fits.
 constexpr size_t kMaxLayerBytes = 1'100'000;

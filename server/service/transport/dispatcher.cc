@@ -55,7 +55,7 @@ void Dispatcher::Dispatch(const Arrival& arrival, const std::shared_ptr<Transpor
     request->identity = Authenticate(arrival.authorization);
     request->caller = CallerOf(request->identity, arrival);
     request->job = scheduler_.Admit(request->caller);
-    // Asked after admission, so that no job can slip in behind `CancelAll`.
+    // Checked after admission, so that no job can slip in behind `CancelAll`.
     if (closed_) throw Stopping();
     transport->Attach(request->job);
     workers_.Run([this, request] { Serve(*request); });
@@ -85,7 +85,7 @@ void Dispatcher::Serve(Request& request) {
   if (clock.seconds() > kSecondsWorthATrim) ReturnFreeMemory();
 }
 
-// Whoever has their answer finds it in the metrics; the log is written while they read it.
+// The metrics are counted before the client has its answer, and the log is written after.
 void Dispatcher::Conclude(Request& request, const Ending& ending) {
   const CallRecord& record = request.record;
   const std::string code = absl::StatusCodeToString(ending.code);

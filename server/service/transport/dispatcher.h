@@ -31,7 +31,7 @@ class Dispatcher {
   // Never blocks or throws. The transport is finished in the end, whatever happens.
   void Dispatch(const Arrival& arrival, const std::shared_ptr<Transport>& transport);
 
-  // Nobody on a server without tokens. Throws `Refusal`.
+  // Returns none on a server without tokens. Throws `Refusal`.
   std::optional<Identity> Authenticate(std::string_view authorization) const;
   void ReloadTokens();
 

@@ -1,5 +1,5 @@
 // Calls are taken as raw bytes, so that parsing a large request is part of its own job's turn and
-// memory, and is never done for a stranger.
+// memory, and is never done before authentication.
 #include "service/transport/endpoints.h"
 
 #include <deque>
@@ -26,8 +26,8 @@ grpc::Status GrpcStatus(const Ending& ending) {
   return {static_cast<grpc::StatusCode>(ending.code), ending.message};
 }
 
-// Without the port, which differs for each connection. The gateway's calls have no network peer,
-// and name its client.
+// The client's address without the port, which differs for each connection. A call from the
+// gateway has no network peer, and gives the address in its metadata.
 std::string AddressOf(const Context& context) {
   const std::string peer = context.peer();
   if (peer.starts_with("unix")) return "unix";
@@ -160,7 +160,7 @@ class StreamEndpoint final : public Endpoint<grpc::ServerWriteReactor<Bytes>> {
   std::optional<grpc::Status> status_;
 };
 
-// `Base` with each of `Methods` laid over it.
+// `Base` wrapped in each of the generated mixins `Methods`.
 template <typename Base, template <typename> typename... Methods>
 struct Layered {
   using Type = Base;

@@ -17,7 +17,7 @@ class Dispatcher;
 // The services of services.proto, which hand every call to `dispatcher`.
 std::vector<std::unique_ptr<grpc::Service>> MakeServices(Dispatcher& dispatcher);
 
-// Empty if the client sent none. It lasts as long as the call.
+// A value of the call's metadata, or empty if there is none. It lasts as long as the call.
 std::string_view Metadata(const grpc::ServerContextBase& context, const char* key);
 
 }  // namespace puzzled::service

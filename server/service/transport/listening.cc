@@ -56,7 +56,7 @@ void CheckSocketIsFree(const std::string& address) {
   if (answers) throw CannotListen(address, strerror(EADDRINUSE));
 }
 
-// 0 if the address can be bound, or else an `errno`.
+// Returns 0 if the address can be bound, or else an `errno`.
 int BindError(const addrinfo& place) {
   const int probe = socket(place.ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
   if (probe < 0) return errno;
