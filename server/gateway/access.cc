@@ -9,7 +9,7 @@
 #include <array>
 #include <stdexcept>
 
-#include "gateway/http.h"
+#include "gateway/refusal.h"
 
 namespace puzzled::gateway {
 namespace {
@@ -32,7 +32,7 @@ bool IsLocalName(const std::string& name) {
          std::ranges::any_of(kLocalDomains, [&](auto domain) { return name.ends_with(domain); });
 }
 
-// As a browser writes it: in lower case, with no path and no default port.
+// The origin as a browser writes it: in lower case, with no path and no default port.
 std::string PlainOrigin(std::string origin) {
   absl::AsciiStrToLower(&origin);
   if (const size_t scheme = origin.find("://"); scheme != std::string::npos) {

@@ -1,9 +1,9 @@
 // Keeps other sites' pages from using a visitor's browser to reach the server.
 //
-// A page of another origin is known by its Origin header. One whose owner points its own name at
-// this server has the right origin, and is known by its Host header. So a Host must be one that no
-// stranger can own: an address, a name without dots, a name in a domain kept for local networks,
-// this machine's name, or one that the operator gave.
+// A page of another origin is known by its Origin header. In DNS rebinding, a site points its own
+// name at this server and so has the right origin; it is known by its Host header. So a Host must
+// be one that no stranger can own: an address, a name without dots, a name in a domain kept for
+// local networks, this machine's name, or one that the operator gave.
 #pragma once
 
 #include <string>

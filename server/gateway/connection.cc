@@ -1,161 +1,110 @@
 #include "gateway/connection.h"
 
-#include <openssl/err.h>
-#include <openssl/pem.h>
-#include <openssl/ssl.h>
 #include <poll.h>
-#include <sys/socket.h>
 
-#include <array>
-#include <cerrno>
-#include <chrono>
-#include <limits>
 #include <stdexcept>
 
 namespace puzzled::gateway {
 namespace {
 
-constexpr double kHandshakeSeconds = 20;
+constexpr auto kHandshakeTime = std::chrono::seconds(20);
 // The service has dropped the search of such a slow reader by then.
-constexpr double kWriteStallSeconds = 120;
-constexpr double kLingerSeconds = 5;
-constexpr char kTlsHandshakeRecord = 0x16;
-
-double Now() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
-
-std::shared_ptr<BIO> ReaderOf(const std::string& text) {
-  return {BIO_new_mem_buf(text.data(), static_cast<int>(text.size())), BIO_free};
-}
-
-// Without this OpenSSL would ask at the terminal.
-int NoPassword(char* /*buffer*/, int /*size*/, int /*writing*/, void* /*data*/) { return 0; }
+constexpr auto kWriteStallTime = std::chrono::seconds(120);
+constexpr auto kHangUpCheckInterval = std::chrono::milliseconds(50);
+constexpr size_t kReadBytes = 16 << 10;
 
 }  // namespace
 
-TlsContext MakeTlsContext(const std::string& certificate_chain, const std::string& private_key) {
-  TlsContext context(SSL_CTX_new(TLS_server_method()), SSL_CTX_free);
-  if (!context) throw std::runtime_error("OpenSSL could not start");
-  SSL_CTX_set_min_proto_version(context.get(), TLS1_2_VERSION);
-  SSL_CTX_set_options(context.get(), SSL_OP_NO_RENEGOTIATION);
-  SSL_CTX_set_mode(context.get(), SSL_MODE_ENABLE_PARTIAL_WRITE);
+asio::ssl::context MakeTlsContext(const std::string& certificate_chain,
+                                  const std::string& private_key) {
+  asio::ssl::context context(asio::ssl::context::tls_server);
+  SSL_CTX_set_min_proto_version(context.native_handle(), TLS1_2_VERSION);
+  context.set_options(SSL_OP_NO_RENEGOTIATION);
+  // Without this OpenSSL would ask for a password at the terminal.
+  context.set_password_callback([](size_t, auto) { return std::string(); });
 
-  const auto chain = ReaderOf(certificate_chain);
-  const auto next_certificate = [&] {
-    return std::unique_ptr<X509, void (*)(X509*)>(
-        PEM_read_bio_X509(chain.get(), nullptr, NoPassword, nullptr), X509_free);
-  };
-  const auto own = next_certificate();
-  bool good = own && SSL_CTX_use_certificate(context.get(), own.get()) == 1;
-  while (const auto issuer = next_certificate()) {
-    good = good && SSL_CTX_add1_chain_cert(context.get(), issuer.get()) == 1;
-  }
-  if (!good) throw std::runtime_error("the TLS certificate is not a usable one in PEM form");
-
-  const std::shared_ptr<EVP_PKEY> key(
-      PEM_read_bio_PrivateKey(ReaderOf(private_key).get(), nullptr, NoPassword, nullptr),
-      EVP_PKEY_free);
-  if (!key || SSL_CTX_use_PrivateKey(context.get(), key.get()) != 1 ||
-      SSL_CTX_check_private_key(context.get()) != 1) {
+  error_code error;
+  context.use_certificate_chain(asio::buffer(certificate_chain), error);
+  if (error) throw std::runtime_error("the TLS certificate is not a usable one in PEM form");
+  context.use_private_key(asio::buffer(private_key), asio::ssl::context::pem, error);
+  if (error || SSL_CTX_check_private_key(context.native_handle()) != 1) {
     throw std::runtime_error("the TLS key is not the certificate's, in PEM form with no password");
   }
-  ERR_clear_error();
   return context;
 }
 
-Connection::Connection(Descriptor socket, std::string peer)
-    : socket_(std::move(socket)), peer_(std::move(peer)), idle_since_(Now()) {}
-
-bool Connection::StartTls(const TlsContext& context) {
-  const double deadline = Now() + kHandshakeSeconds;
-  char first = 0;
-  Transfer(POLLIN, deadline, [&] { return recv(socket_.get(), &first, 1, MSG_PEEK); });
-  if (first != kTlsHandshakeRecord) return false;
-  tls_.reset(SSL_new(context.get()), SSL_free);
-  if (!tls_ || SSL_set_fd(tls_.get(), socket_.get()) != 1) throw Disconnected();
-  Transfer(POLLIN, deadline, [&] { return SSL_accept(tls_.get()); });
-  return true;
+Connection::Connection(asio::ip::tcp::socket socket)
+    : peer_(socket.remote_endpoint().address().to_string()),
+      tcp_(std::move(socket)),
+      next_watch_(tcp_.get_executor()) {
+  tcp_.socket().set_option(asio::ip::tcp::no_delay(true));
 }
 
-void Connection::SetReadDeadline(double seconds_from_now) {
-  read_deadline_ = Now() + seconds_from_now;
+awaitable<void> Connection::AcceptTls(asio::ssl::context& context) {
+  tcp_.expires_after(kHandshakeTime);
+  const bool is_tls = co_await boost::beast::async_detect_ssl(tcp_, input_, use_awaitable);
+  if (!is_tls) co_return;
+  tls_.emplace(tcp_, context);
+  input_.consume(
+      co_await tls_->async_handshake(asio::ssl::stream_base::server, input_.data(), use_awaitable));
 }
 
-size_t Connection::Read(std::span<char> into) {
-  if (Now() > read_deadline_) throw Disconnected();
-  return Transfer(POLLIN, read_deadline_, [&]() -> ptrdiff_t {
-    return tls_ ? SSL_read(tls_.get(), into.data(), static_cast<int>(into.size()))
-                : recv(socket_.get(), into.data(), into.size(), 0);
-  });
+awaitable<void> Connection::Read(Clock::time_point deadline) {
+  // The stream's own timer stops only a read that has to wait.
+  if (Clock::now() > deadline) throw boost::system::system_error(asio::error::timed_out);
+  tcp_.expires_at(deadline);
+  const auto space = input_.prepare(kReadBytes);
+  auto read = tls_ ? tls_->async_read_some(space, use_awaitable)
+                   : tcp_.async_read_some(space, use_awaitable);
+  input_.commit(co_await std::move(read));
 }
 
-void Connection::Write(std::string_view bytes) {
-  while (!bytes.empty()) {
-    bytes.remove_prefix(Transfer(POLLOUT, Now() + kWriteStallSeconds, [&]() -> ptrdiff_t {
-      return tls_ ? SSL_write(tls_.get(), bytes.data(), static_cast<int>(bytes.size()))
-                  : send(socket_.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
-    }));
+awaitable<void> Connection::Write(std::string_view bytes) {
+  for (asio::const_buffer rest(bytes.data(), bytes.size()); rest.size() > 0;) {
+    tcp_.expires_after(kWriteStallTime);
+    auto write = tls_ ? tls_->async_write_some(rest, use_awaitable)
+                      : tcp_.async_write_some(rest, use_awaitable);
+    rest += co_await std::move(write);
   }
 }
 
-void Connection::Linger() {
-  if (tls_) SSL_shutdown(tls_.get());
-  tls_.reset();
-  shutdown(socket_.get(), SHUT_WR);
-  SetReadDeadline(kLingerSeconds);
-  std::array<char, 16 << 10> discarded;
-  while (true) Read(discarded);
+awaitable<void> Connection::Linger(Clock::duration time) {
+  const auto deadline = Clock::now() + time;
+  tcp_.expires_at(deadline);
+  error_code error;
+  if (tls_) co_await tls_->async_shutdown(asio::redirect_error(use_awaitable, error));
+  tcp_.socket().shutdown(asio::socket_base::shutdown_send);
+  input_.clear();
+  const auto discarded = input_.prepare(kReadBytes);
+  do {
+    co_await tcp_.async_read_some(discarded, use_awaitable);
+  } while (Clock::now() < deadline);
 }
 
 void Connection::OnHangUp(std::function<void()> action) {
-  const std::lock_guard lock(mutex_);
   on_hang_up_ = std::move(action);
-  if (hung_up_ && on_hang_up_) on_hang_up_();
+  next_watch_.cancel();
+  tcp_.cancel();
+  if (on_hang_up_) WatchForHangUp();
 }
 
-void Connection::HangUp() {
-  const std::lock_guard lock(mutex_);
-  hung_up_ = true;
-  if (on_hang_up_) on_hang_up_();
+void Connection::WatchForHangUp() {
+  const auto self = shared_from_this();
+  tcp_.socket().async_wait(asio::socket_base::wait_read, [this, self](error_code error) {
+    if (error == asio::error::operation_aborted || !on_hang_up_) return;
+    pollfd hang_up{.fd = tcp_.socket().native_handle(), .events = POLLRDHUP};
+    if (error || poll(&hang_up, 1, 0) > 0) return on_hang_up_();
+    // The client has sent more, so the socket stays readable until this call is over.
+    next_watch_.expires_after(kHangUpCheckInterval);
+    next_watch_.async_wait([this, self](error_code cancelled) {
+      if (!cancelled && on_hang_up_) WatchForHangUp();
+    });
+  });
 }
 
 void Connection::Close() {
-  shutdown(socket_.get(), SHUT_RDWR);
-  HangUp();
-}
-
-void Connection::SetIdle(bool idle) {
-  const std::lock_guard lock(mutex_);
-  idle_since_ = idle ? Now() : std::numeric_limits<double>::infinity();
-}
-
-double Connection::idle_since() const {
-  const std::lock_guard lock(mutex_);
-  return idle_since_;
-}
-
-void Connection::Await(int events, double deadline) const {
-  pollfd wanted{socket_.get(), static_cast<short>(events), 0};
-  const double left = deadline - Now();
-  if (left <= 0 || poll(&wanted, 1, static_cast<int>(left * 1000) + 1) == 0) throw Disconnected();
-}
-
-// Repeats `step` until it gets somewhere. TLS may have to read in order to write, and the reverse.
-size_t Connection::Transfer(int events, double deadline, const std::function<ptrdiff_t()>& step) {
-  while (true) {
-    if (tls_) ERR_clear_error();
-    const ptrdiff_t count = step();
-    if (count > 0) return count;
-    if (tls_) {
-      const int need = SSL_get_error(tls_.get(), static_cast<int>(count));
-      if (need != SSL_ERROR_WANT_READ && need != SSL_ERROR_WANT_WRITE) throw Disconnected();
-      events = need == SSL_ERROR_WANT_READ ? POLLIN : POLLOUT;
-    } else if (count == 0 || (errno != EAGAIN && errno != EINTR)) {
-      throw Disconnected();
-    }
-    Await(events, deadline);
-  }
+  tcp_.close();
+  if (on_hang_up_) on_hang_up_();
 }
 
 }  // namespace puzzled::gateway

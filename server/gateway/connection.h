@@ -1,71 +1,61 @@
-// A client's socket, plain or with TLS, on which every wait has an end.
+// A client's socket, plain or with TLS, on which every wait has a deadline.
 #pragma once
 
-#include <cstddef>
 #include <functional>
 #include <memory>
-#include <mutex>
-#include <span>
+#include <optional>
 #include <string>
 #include <string_view>
-
-#include "base/folder.h"
-
-struct ssl_ctx_st;
-struct ssl_st;
+#include "gateway/async.h"
 
 namespace puzzled::gateway {
 
-// The client went away or took too long.
-class Disconnected : public std::exception {};
-
-using TlsContext = std::shared_ptr<ssl_ctx_st>;
-
 // From PEM text. Throws `std::runtime_error`.
-TlsContext MakeTlsContext(const std::string& certificate_chain, const std::string& private_key);
+asio::ssl::context MakeTlsContext(const std::string& certificate_chain,
+                                  const std::string& private_key);
 
-// `Close`, `HangUp` and `idle_since` are for any thread; the rest is for the connection's own,
-// and throws `Disconnected`.
-class Connection {
+// The coroutines throw `boost::system::system_error` if the client has gone or takes too long.
+class Connection : public std::enable_shared_from_this<Connection> {
  public:
-  // `socket` does not block.
-  Connection(Descriptor socket, std::string peer);
+  explicit Connection(asio::ip::tcp::socket socket);
 
-  // Returns false, and leaves the connection plain, if the client did not begin with TLS.
-  bool StartTls(const TlsContext& context);
+  // Leaves the connection plain if the client does not begin with a TLS handshake.
+  awaitable<void> AcceptTls(asio::ssl::context& context);
+  bool has_tls() const { return tls_.has_value(); }
 
-  void SetReadDeadline(double seconds_from_now);
-  size_t Read(std::span<char> into);  // At least one byte.
-  void Write(std::string_view bytes);
+  // Adds at least one byte to `input`.
+  awaitable<void> Read(Clock::time_point deadline);
+  boost::beast::flat_buffer& input() { return input_; }
 
-  // Ends the output, and for a moment discards what the client still sends: closing with input
-  // unread would reset the connection and lose the answer.
-  void Linger();
+  awaitable<void> Write(std::string_view bytes);
 
-  // `action`, if any, runs when the client hangs up, or at once if it has.
+  // Ends the output, and discards what the client still sends for up to `time`. Closing with input
+  // unread would reset the connection, and the client could lose the answer.
+  awaitable<void> Linger(Clock::duration time);
+
+  // Runs `action` if the client hangs up or `Close` is called; a null `action` ends the watch.
+  // Call it while no `Read` or `Write` is under way.
   void OnHangUp(std::function<void()> action);
-  void HangUp();
-  void Close();  // Also ends whatever wait the connection's thread is in.
+  void Close();
 
-  // A connection is idle while it waits for a request, and may then be closed to make room.
-  void SetIdle(bool idle);
-  double idle_since() const;  // Infinity while it is not.
+  // A connection is idle until it has a call to make, and may then be closed to make room.
+  void MarkIdle() { idle_since_ = Clock::now(); }
+  void MarkBusy() { idle_since_ = Clock::time_point::max(); }
+  bool busy() const { return idle_since_ == Clock::time_point::max(); }
+  Clock::time_point idle_since() const { return idle_since_; }
 
-  const std::string& peer() const { return peer_; }
+  const std::string& peer() const { return peer_; }  // The client's address, without its port.
 
  private:
-  void Await(int events, double deadline) const;
-  size_t Transfer(int events, double deadline, const std::function<ptrdiff_t()>& step);
+  void WatchForHangUp();
 
-  Descriptor socket_;
   std::string peer_;
-  std::shared_ptr<ssl_st> tls_;
-  double read_deadline_ = 0;
-
-  mutable std::mutex mutex_;
+  boost::beast::tcp_stream tcp_;
+  std::optional<asio::ssl::stream<boost::beast::tcp_stream&>> tls_;
+  boost::beast::flat_buffer input_;
   std::function<void()> on_hang_up_;
-  bool hung_up_ = false;
-  double idle_since_;
+  asio::steady_timer next_watch_;
+  Clock::time_point idle_since_ = Clock::now();
 };
 
 }  // namespace puzzled::gateway

@@ -1,20 +1,10 @@
 #include "gateway/gateway.h"
 
 #include <fmt/core.h>
-#include <netdb.h>
-#include <netinet/in.h>
-#include <netinet/tcp.h>
-#include <sys/epoll.h>
-#include <sys/socket.h>
 
 #include <algorithm>
-#include <array>
 #include <charconv>
-#include <chrono>
-#include <cmath>
-#include <csignal>
-#include <map>
-#include <system_error>
+#include <set>
 #include <thread>
 
 #include "gateway/site.h"
@@ -22,16 +12,13 @@
 namespace puzzled::gateway {
 namespace {
 
-constexpr uint64_t kListenerId = 0;
-constexpr auto kFarewellTime = std::chrono::seconds(1);
+using asio::ip::tcp;
+
+constexpr auto kShutdownGraceTime = std::chrono::seconds(1);
+constexpr auto kShutdownCheckInterval = std::chrono::milliseconds(1);
 constexpr auto kPauseWithoutDescriptors = std::chrono::milliseconds(20);
 
-void Enable(const Descriptor& socket, int level, int option) {
-  const int on = 1;
-  setsockopt(socket.get(), level, option, &on, sizeof on);
-}
-
-Descriptor Listen(const std::string& address) {
+tcp::acceptor Listen(asio::io_context& io, const std::string& address) {
   const auto failure = [&](std::string_view cause) {
     return std::runtime_error(fmt::format("cannot serve HTTP on {}: {}", address, cause));
   };
@@ -45,173 +32,96 @@ Descriptor Listen(const std::string& address) {
   std::string host = address.substr(0, colon);
   if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
   if (host == "localhost") host = "127.0.0.1";  // It may also name ::1, which fewer clients try.
-
-  const addrinfo hints{.ai_flags = AI_PASSIVE | AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
-  addrinfo* found = nullptr;
-  if (const int code = getaddrinfo(host.empty() ? nullptr : host.c_str(),
-                                   std::to_string(port).c_str(), &hints, &found)) {
-    throw failure(gai_strerror(code));
+  try {
+    const auto found =
+        tcp::resolver(io).resolve(host, std::to_string(port), tcp::resolver::passive);
+    tcp::acceptor acceptor(io, found.begin()->endpoint());
+    acceptor.non_blocking(true);
+    return acceptor;
+  } catch (const boost::system::system_error& error) {
+    throw failure(error.code().message());
   }
-  const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owner(found, freeaddrinfo);
-  Descriptor listener(socket(found->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
-  if (listener.get() >= 0) Enable(listener, SOL_SOCKET, SO_REUSEADDR);
-  if (listener.get() < 0 || bind(listener.get(), found->ai_addr, found->ai_addrlen) < 0 ||
-      listen(listener.get(), SOMAXCONN) < 0) {
-    throw failure(std::generic_category().message(errno));
-  }
-  return listener;
 }
-
-struct Endpoint {
-  sockaddr* address() { return reinterpret_cast<sockaddr*>(&storage); }
-
-  std::pair<std::string, int> HostAndPort() {
-    std::array<char, NI_MAXHOST> host{};
-    std::array<char, NI_MAXSERV> port{'0'};
-    getnameinfo(address(), size, host.data(), host.size(), port.data(), port.size(),
-                NI_NUMERICHOST | NI_NUMERICSERV);
-    return {host.data(), std::stoi(port.data())};
-  }
-
-  sockaddr_storage storage{};
-  socklen_t size = sizeof storage;
-};
 
 }  // namespace
 
-// Its thread accepts connections, and watches for clients that hang up while a connection's own
-// thread is waiting for the service.
+// Accepts connections and bounds their number. Its thread runs every coroutine of the gateway.
 class Gateway::Listener {
  public:
   Listener(Options options, std::shared_ptr<grpc::Channel> channel)
       : site_(std::move(options), std::move(channel)),
-        socket_(Listen(site_.options().address)),
-        events_(epoll_create1(EPOLL_CLOEXEC)) {
-    Watch(socket_.get(), EPOLLIN, kListenerId);
-    thread_ = std::thread([this] { Run(); });
+        acceptor_(Listen(io_, site_.options().address)),
+        port_(acceptor_.local_endpoint().port()) {
+    asio::co_spawn(io_, Run(), asio::detached);
+    thread_ = std::jthread([this] { io_.run(); });
   }
 
+  // The thread ends when the last coroutine has.
   ~Listener() {
-    stopping_ = true;
-    shutdown(socket_.get(), SHUT_RDWR);  // Wakes the thread.
-    thread_.join();
-    const auto deadline = std::chrono::steady_clock::now() + kFarewellTime;
-    for (auto& [id, client] : clients_) {
-      while (client.busy() && std::chrono::steady_clock::now() < deadline) {
-        std::this_thread::sleep_for(std::chrono::milliseconds(1));
-      }
-      client.connection.Close();
-    }
+    asio::post(io_, [this] { acceptor_.close(); });
   }
 
-  int port() const {
-    Endpoint own;
-    getsockname(socket_.get(), own.address(), &own.size);
-    return own.HostAndPort().second;
-  }
+  int port() const { return port_; }
 
  private:
-  struct Client {
-    Client(Descriptor socket, std::string peer) : connection(std::move(socket), std::move(peer)) {}
-    bool busy() const { return !done && std::isinf(connection.idle_since()); }
-
-    Connection connection;
-    std::atomic<bool> done = false;
-    std::jthread thread;
-  };
-
-  void Watch(int socket, uint32_t events, uint64_t id) {
-    epoll_event event{.events = events, .data = {.u64 = id}};
-    if (epoll_ctl(events_.get(), EPOLL_CTL_ADD, socket, &event) < 0) {
-      throw std::system_error(errno, std::generic_category(), "cannot watch a socket");
-    }
-  }
-
-  void Run() {
-    // OpenSSL's writes to a closed socket raise this; the connections' threads inherit the mask.
-    sigset_t pipe;
-    sigemptyset(&pipe);
-    sigaddset(&pipe, SIGPIPE);
-    pthread_sigmask(SIG_BLOCK, &pipe, nullptr);
-
-    std::array<epoll_event, 64> events;
-    while (!stopping_) {
-      const int count = epoll_wait(events_.get(), events.data(), events.size(), 1000);
-      std::erase_if(clients_, [](const auto& entry) { return entry.second.done.load(); });
-      for (int index = 0; index < count && !stopping_; ++index) {
-        const uint64_t id = events[index].data.u64;
-        if (id == kListenerId) {
-          Accept();
-        } else if (const auto found = clients_.find(id); found != clients_.end()) {
-          found->second.connection.HangUp();
-        }
+  awaitable<void> Run() {
+    while (acceptor_.is_open()) {
+      try {
+        co_await Accept();
+      } catch (const std::exception&) {
+        continue;  // The client has gone, or there is no memory for it.
       }
     }
+    const auto deadline = Clock::now() + kShutdownGraceTime;
+    while (!connections_.empty() && Clock::now() < deadline) {
+      if (!CloseLongestIdle()) co_await Pause(kShutdownCheckInterval);
+    }
+    for (const auto& connection : connections_) connection->Close();
   }
 
-  // Closes the connection that has waited longest for a request, if any is waiting.
-  bool MakeRoom() {
-    const auto idlest = std::ranges::min_element(
-        clients_, {}, [](const auto& entry) { return entry.second.connection.idle_since(); });
-    if (idlest == clients_.end() || idlest->second.busy()) return false;
-    idlest->second.connection.Close();
-    idlest->second.connection.SetIdle(false);  // Its thread will end, so it is not chosen again.
+  awaitable<void> Accept() {
+    // Without descriptors `accept` fails even if no client waits, so first wait for one.
+    co_await acceptor_.async_wait(tcp::acceptor::wait_read, use_awaitable);
+    error_code error;
+    tcp::socket socket = acceptor_.accept(error);
+    if (error) {
+      if (error.value() == EMFILE || error.value() == ENFILE) CloseLongestIdle();
+      co_await Pause(kPauseWithoutDescriptors);
+      co_return;
+    }
+    auto connection = std::make_shared<Connection>(std::move(socket));
+    if (connections_.size() >= site_.options().max_connections && !CloseLongestIdle()) {
+      co_await site_.TurnAway(*connection);
+      co_return;
+    }
+    connections_.insert(connection);
+    // However the coroutine ends, an exception included, it ends only this connection.
+    asio::co_spawn(io_, site_.Serve(*connection), [this, connection](const std::exception_ptr&) {
+      connection->Close();
+      connections_.erase(connection);
+    });
+  }
+
+  // Closes the connection that has waited longest for a request. False if all are in calls.
+  bool CloseLongestIdle() {
+    const auto longest = std::ranges::min_element(connections_, {}, &Connection::idle_since);
+    if (longest == connections_.end() || (*longest)->busy()) return false;
+    (*longest)->Close();
+    connections_.erase(longest);
     return true;
   }
 
-  void Accept() {
-    Endpoint peer;
-    Descriptor socket(
-        accept4(socket_.get(), peer.address(), &peer.size, SOCK_NONBLOCK | SOCK_CLOEXEC));
-    const int number = socket.get();
-    if (number < 0) {
-      if (errno != EMFILE && errno != ENFILE) return;
-      MakeRoom();
-      std::this_thread::sleep_for(kPauseWithoutDescriptors);
-      return;
-    }
-    if (clients_.size() >= site_.options().max_connections && !MakeRoom()) {
-      TurnAway(socket);
-      return;
-    }
-    Enable(socket, IPPROTO_TCP, TCP_NODELAY);
-
-    const uint64_t id = ++last_id_;
-    try {
-      Watch(number, EPOLLRDHUP | EPOLLONESHOT, id);
-      Client& client =
-          clients_.try_emplace(id, std::move(socket), peer.HostAndPort().first).first->second;
-      client.thread = std::jthread([this, &client] {
-        site_.Serve(client.connection);
-        client.done = true;
-      });
-    } catch (const std::exception&) {
-      clients_.erase(id);  // The system has no thread or memory for it.
-    }
+  awaitable<void> Pause(Clock::duration time) {
+    asio::steady_timer timer(io_, time);
+    co_await timer.async_wait(use_awaitable);
   }
 
-  // With TLS an answer would need a handshake, and so a thread; the connection is just closed.
-  void TurnAway(const Descriptor& socket) const {
-    if (!site_.options().private_key.empty()) return;
-    const std::string body =
-        Refusal(503, "UNAVAILABLE", "the server has too many connections; try again shortly")
-            .Json();
-    const std::string answer = fmt::format(
-        "HTTP/1.1 503 Service Unavailable\r\nContent-Type: application/json\r\n"
-        "Content-Length: {}\r\nConnection: close\r\n\r\n{}",
-        body.size(), body);
-    send(socket.get(), answer.data(), answer.size(), MSG_NOSIGNAL);
-    shutdown(socket.get(), SHUT_WR);
-    recv(socket.get(), nullptr, 1 << 20, MSG_TRUNC);  // Input left unread would cause a reset.
-  }
-
+  asio::io_context io_{1};
   Site site_;
-  const Descriptor socket_;
-  const Descriptor events_;
-  std::map<uint64_t, Client> clients_;  // Only for `thread_`, while that runs.
-  uint64_t last_id_ = kListenerId;
-  std::atomic<bool> stopping_ = false;
-  std::thread thread_;
+  tcp::acceptor acceptor_;
+  const int port_;
+  std::set<std::shared_ptr<Connection>> connections_;
+  std::jthread thread_;
 };
 
 Gateway::Gateway(Options options, std::shared_ptr<grpc::Channel> channel)

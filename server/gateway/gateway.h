@@ -2,7 +2,8 @@
 //
 // The gateway is a client of the gRPC service, so tokens, limits and fairness apply to it alike.
 // It finds the calls in Protobuf's descriptors, and so needs no change when one is added.
-// Each connection has a thread, which waits in turn for its client and for the service.
+// Each connection is a coroutine, and one thread runs them all, so that a connection holds no
+// thread while it waits for its client or for the service, and the gateway's classes need no locks.
 #pragma once
 
 #include <cstddef>
@@ -38,6 +39,7 @@ struct Options {
   size_t max_body_bytes = 32 << 20;
   size_t max_connections = 2048;
 
+  // These run on the thread that serves every connection, so they must be quick.
   std::function<bool()> healthy;         // For `/healthz`.
   std::function<std::string()> metrics;  // For `/metrics`.
 };

@@ -2,194 +2,161 @@
 
 #include <fmt/core.h>
 
-#include <array>
-#include <boost/beast/http/parser.hpp>
-#include <boost/beast/http/string_body.hpp>
-
 namespace puzzled::gateway {
 namespace {
-
-namespace http = boost::beast::http;
 
 // Room for the cookies of other sites in the same domain.
 constexpr size_t kMaxHeadBytes = 32 << 10;
 // Longer than a proxy keeps an unused connection, so that the proxy is the one to close it.
-constexpr double kIdleSeconds = 75;
-constexpr double kHeadSeconds = 20;
-constexpr double kBodySeconds = 120;
-// So much of each body is always let in, so that large ones cannot shut out ordinary requests.
+constexpr auto kIdleTime = std::chrono::seconds(75);
+constexpr auto kHeadTime = std::chrono::seconds(20);
+constexpr auto kBodyTime = std::chrono::seconds(120);
+// A body of this size is always let in, so that large ones cannot shut out ordinary requests.
 constexpr size_t kFreeBodyBytes = 64 << 10;
 constexpr size_t kLargestBodiesAtOnce = 2;
-
-constexpr std::string_view kSecurityHeaders =
-    "Content-Security-Policy: default-src 'self'; style-src 'self' 'unsafe-inline'; "
-    "img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; frame-ancestors 'none'\r\n"
-    "X-Content-Type-Options: nosniff\r\n"
-    "Referrer-Policy: same-origin\r\n"
-    "Cache-Control: no-cache\r\n"
-    "Vary: Origin\r\n";
+constexpr unsigned kHttp11 = 11;
 
 std::string_view View(boost::beast::string_view text) { return {text.data(), text.size()}; }
 
 }  // namespace
 
-std::string Refusal::Json() const {
-  std::string escaped;
-  for (const char byte : message) {
-    if (byte == '"' || byte == '\\') {
-      escaped += {'\\', byte};
-    } else if (static_cast<unsigned char>(byte) < ' ') {
-      escaped += byte == '\n' ? "\\n" : fmt::format("\\u{:04x}", static_cast<int>(byte));
-    } else {
-      escaped += byte;
-    }
-  }
-  return fmt::format(R"({{"error":{{"code":{},"status":"{}","message":"{}"}}}})", code, status,
-                     escaped) +
-         '\n';
-}
-
-std::string Quotable(std::string_view text) {
-  std::string quotable(text.substr(0, 300));
-  for (char& byte : quotable) {
-    if (byte == '\n') byte = ' ';
-    if (static_cast<unsigned char>(byte) < ' ' || static_cast<unsigned char>(byte) > '~')
-      byte = '?';
-  }
-  return quotable;
-}
-
-struct Exchange::Parser : http::request_parser<http::string_body> {};
-
 Exchange::Exchange(Connection& connection, BodyAllowance& allowance)
-    : connection_(connection), allowance_(allowance), parser_(std::make_unique<Parser>()) {}
-
-Exchange::~Exchange() { DropBody(); }
-
-void Exchange::ReadHead() {
-  DropBody();
-  headers_.clear();
-  in_parts_ = false;
-  parser_ = std::make_unique<Parser>();
-  parser_->header_limit(kMaxHeadBytes);
-  parser_->body_limit(allowance_.max_bytes);
-
-  connection_.SetIdle(true);
-  connection_.SetReadDeadline(kIdleSeconds);
-  if (unread_.empty()) Feed();
-  connection_.SetReadDeadline(kHeadSeconds);
-  while (!parser_->is_header_done()) Feed();
+    : connection_(connection), allowance_(allowance) {
+  parser_.header_limit(kMaxHeadBytes);
+  parser_.body_limit(allowance_.max_bytes);
+  SetHeader("Content-Security-Policy",
+            "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
+            "object-src 'none'; base-uri 'none'; frame-ancestors 'none'");
+  SetHeader("X-Content-Type-Options", "nosniff");
+  SetHeader("Referrer-Policy", "same-origin");
+  SetHeader("Cache-Control", "no-cache");
+  SetHeader("Vary", "Origin");
 }
 
-std::string_view Exchange::method() const { return View(parser_->get().method_string()); }
+awaitable<void> Exchange::ReadHead() {
+  connection_.MarkIdle();
+  if (connection_.input().size() == 0) co_await connection_.Read(Clock::now() + kIdleTime);
+  const auto deadline = Clock::now() + kHeadTime;
+  while (!parser_.is_header_done()) co_await Parse(deadline);
+}
+
+std::string_view Exchange::method() const { return View(parser_.get().method_string()); }
 
 std::string_view Exchange::path() const {
-  const std::string_view target = View(parser_->get().target());
+  const std::string_view target = View(parser_.get().target());
   return target.substr(0, target.find('?'));
 }
 
-std::string_view Exchange::header(std::string_view name) const {
-  return View(parser_->get()[{name.data(), name.size()}]);
-}
+std::string_view Exchange::header(const char* name) const { return View(parser_.get()[name]); }
 
-std::string_view Exchange::ReadBody() {
-  if (!parser_->is_done() && boost::beast::iequals(parser_->get()["Expect"], "100-continue")) {
-    connection_.Write("HTTP/1.1 100 Continue\r\n\r\n");
+awaitable<std::string_view> Exchange::ReadBody() {
+  if (!parser_.is_done() && boost::beast::iequals(parser_.get()["Expect"], "100-continue")) {
+    co_await connection_.Write("HTTP/1.1 100 Continue\r\n\r\n");
   }
-  connection_.SetReadDeadline(kBodySeconds);
-  const std::string& body = parser_->get().body();
-  while (!parser_->is_done()) {
-    Feed();
+  const auto deadline = Clock::now() + kBodyTime;
+  const std::string& body = parser_.get().body();
+  while (!parser_.is_done()) {
+    co_await Parse(deadline);
     if (body.size() <= kFreeBodyBytes) continue;
-    allowance_.held += body.size() - held_;
-    held_ = body.size();
+    allowance_.held += body.size() - std::exchange(held_, body.size());
     if (allowance_.held > kLargestBodiesAtOnce * allowance_.max_bytes) {
       throw Refusal(429, "RESOURCE_EXHAUSTED",
                     "the server is receiving too many large requests; try again shortly");
     }
   }
-  connection_.SetIdle(false);
-  return body;
+  connection_.MarkBusy();
+  co_return body;
 }
 
 void Exchange::DropBody() {
-  std::string().swap(parser_->get().body());
+  std::string().swap(parser_.get().body());
   allowance_.held -= std::exchange(held_, 0);
 }
 
-// Gives the parser what has arrived, or if it can do nothing with that, waits for more.
-void Exchange::Feed() {
-  boost::beast::error_code error = http::error::need_more;
-  if (!unread_.empty()) unread_.erase(0, parser_->put(boost::asio::buffer(unread_), error));
+// Gives the parser the input that has arrived, or waits for more if the parser needs it.
+awaitable<void> Exchange::Parse(Clock::time_point deadline) {
+  boost::beast::flat_buffer& input = connection_.input();
+  error_code error = http::error::need_more;
+  if (input.size() > 0) input.consume(parser_.put(input.data(), error));
   if (error == http::error::body_limit) {
     throw Refusal(413, "RESOURCE_EXHAUSTED",
                   fmt::format("the request is over the limit of {} bytes", allowance_.max_bytes));
   }
+  // The parser's own limit leaves out the headers of chunks.
   if (error == http::error::header_limit ||
-      (error == http::error::need_more && unread_.size() > kMaxHeadBytes)) {
+      (error == http::error::need_more && input.size() > kMaxHeadBytes)) {
     throw Refusal(431, "RESOURCE_EXHAUSTED",
                   fmt::format("the headers are over the limit of {} bytes", kMaxHeadBytes));
   }
   if (error == http::error::need_more) {
-    std::array<char, 16 << 10> block;
-    unread_.append(block.data(), connection_.Read(block));
+    co_await connection_.Read(deadline);
   } else if (error) {
     throw Refusal(400, "INVALID_ARGUMENT",
                   "this port speaks HTTP/1.1, and gRPC has another: " + error.message());
   }
 }
 
-void Exchange::AddHeader(std::string_view name, std::string_view value) {
-  headers_ += fmt::format("{}: {}\r\n", name, value);
+void Exchange::SetHeader(const char* name, std::string_view value) {
+  response_.set(name, boost::beast::string_view(value.data(), value.size()));
 }
 
-void Exchange::Answer(int code, std::string_view content_type, std::string_view body) {
-  std::string text = Head(code, content_type);
-  if (code != 204 && code != 304) text += fmt::format("Content-Length: {}\r\n", body.size());
-  text += "\r\n";
-  if (method() != "HEAD") text += body;
-  connection_.Write(text);
+awaitable<void> Exchange::Answer(int code, std::string_view content_type, std::string_view body) {
+  SetStatus(code, content_type);
+  if (code != 204 && code != 304) response_.content_length(body.size());
+  response_.body().more = false;
+  return Send(method() == "HEAD" ? "" : body);
 }
 
-void Exchange::AnswerInPart(std::string_view content_type, std::string_view part) {
-  std::string text;
-  if (!std::exchange(in_parts_, true)) {
-    AddHeader("X-Accel-Buffering", "no");  // For an nginx that was not set up for streams.
-    if (chunked_answer()) AddHeader("Transfer-Encoding", "chunked");
-    text = Head(200, content_type) + "\r\n";
+awaitable<void> Exchange::AnswerInPart(std::string_view content_type, std::string_view part) {
+  if (!serializer_.is_header_done()) {
+    SetHeader("X-Accel-Buffering", "no");  // For an nginx that was not set up for streams.
+    response_.chunked(parser_.get().version() >= kHttp11);
+    SetStatus(200, content_type);
   }
-  text += chunked_answer() ? fmt::format("{:x}\r\n{}\r\n", part.size(), part) : std::string(part);
-  connection_.Write(text);
+  response_.body().more = true;
+  return Send(part);
 }
 
-void Exchange::EndParts() {
-  if (chunked_answer()) connection_.Write("0\r\n\r\n");
+awaitable<void> Exchange::EndParts() {
+  response_.body().more = false;
+  return Send({});
 }
 
-void Exchange::Refuse(const Refusal& refusal) {
+awaitable<void> Exchange::Refuse(const Refusal& refusal) {
   DropBody();
-  if (in_parts_) {
-    AnswerInPart({}, refusal.Json());
-    EndParts();
-    return;
+  const std::string json = refusal.Json();
+  if (serializer_.is_header_done()) {
+    co_await AnswerInPart({}, json);
+    co_await EndParts();
+  } else {
+    if (refusal.code == 401) SetHeader("WWW-Authenticate", "Bearer");
+    co_await Answer(refusal.code, "application/json", json);
   }
-  if (refusal.code == 401) AddHeader("WWW-Authenticate", "Bearer");
-  Answer(refusal.code, "application/json", refusal.Json());
 }
-
-bool Exchange::chunked_answer() const { return parser_->get().version() >= 11; }
 
 bool Exchange::keep_alive() const {
-  return parser_->is_done() && parser_->keep_alive() && chunked_answer();
+  return parser_.is_done() && parser_.keep_alive() && parser_.get().version() >= kHttp11;
 }
 
-std::string Exchange::Head(int code, std::string_view content_type) const {
-  std::string head = fmt::format("HTTP/1.1 {} {}\r\n{}{}", code,
-                                 View(http::obsolete_reason(http::int_to_status(code))),
-                                 kSecurityHeaders, headers_);
-  if (!content_type.empty()) head += fmt::format("Content-Type: {}\r\n", content_type);
-  if (!keep_alive()) head += "Connection: close\r\n";
-  return head;
+void Exchange::SetStatus(int code, std::string_view content_type) {
+  response_.result(code);
+  if (!content_type.empty()) SetHeader("Content-Type", content_type);
+  response_.keep_alive(keep_alive());
+}
+
+// Writes the headers if they have not gone out, and then `body`, in one piece.
+awaitable<void> Exchange::Send(std::string_view body) {
+  response_.body().data = body.empty() ? nullptr : const_cast<char*>(body.data());
+  response_.body().size = body.size();
+  std::string bytes;
+  // The only error is `need_buffer`, by which the serializer asks for the next part.
+  for (error_code error; !error && !serializer_.is_done();) {
+    serializer_.next(error, [&](error_code&, const auto& buffers) {
+      bytes += boost::beast::buffers_to_string(buffers);
+      serializer_.consume(asio::buffer_size(buffers));
+    });
+  }
+  co_await connection_.Write(bytes);
 }
 
 }  // namespace puzzled::gateway

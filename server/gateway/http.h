@@ -1,76 +1,54 @@
-// One HTTP/1.1 request after another on a connection, each with its answer.
+// One HTTP/1.1 request and its answer.
 #pragma once
 
-#include <atomic>
-#include <cstddef>
-#include <memory>
-#include <string>
-#include <string_view>
-
 #include "gateway/connection.h"
+#include "gateway/refusal.h"
 
 namespace puzzled::gateway {
 
-// Thrown to answer with an error. `status` is a gRPC code's name.
-struct Refusal : std::exception {
-  Refusal(int code, std::string_view status, std::string message)
-      : code(code), status(status), message(std::move(message)) {}
-
-  // {"error": {"code": 404, "status": "NOT_FOUND", "message": "…"}} and a line's end.
-  std::string Json() const;
-
-  int code;
-  std::string_view status;
-  std::string message;
-};
-
-// A client's own text, made fit to quote in a message: short, and printable ASCII.
-std::string Quotable(std::string_view text);
+namespace http = boost::beast::http;
 
 // Bounds the memory of request bodies, each alone and all together.
 struct BodyAllowance {
   size_t max_bytes = 0;
-  std::atomic<size_t> held = 0;
+  size_t held = 0;
 };
 
-// Any call may throw `Disconnected`.
+// The coroutines throw as those of `Connection` do, and those that read also throw `Refusal`.
 class Exchange {
  public:
   Exchange(Connection& connection, BodyAllowance& allowance);
-  ~Exchange();
+  ~Exchange() { DropBody(); }
 
-  // Waits for a request, up to the end of its headers. Throws `Refusal`.
-  void ReadHead();
+  awaitable<void> ReadHead();  // Waits for a request, up to the end of its headers.
   std::string_view method() const;
-  std::string_view path() const;                         // Less any query.
-  std::string_view header(std::string_view name) const;  // Empty if absent.
+  std::string_view path() const;                    // Without the query.
+  std::string_view header(const char* name) const;  // Empty if absent.
 
-  std::string_view ReadBody();  // Throws `Refusal`.
+  awaitable<std::string_view> ReadBody();  // The text lasts until `DropBody`.
   void DropBody();
 
-  void AddHeader(std::string_view name, std::string_view value);
-  void Answer(int code, std::string_view content_type, std::string_view body);
-  void AnswerInPart(std::string_view content_type, std::string_view part);
-  void EndParts();
-  void Refuse(const Refusal& refusal);  // After parts have gone out, as the last of them.
+  void SetHeader(const char* name, std::string_view value);
+  awaitable<void> Answer(int code, std::string_view content_type, std::string_view body);
+  // An answer of unknown length is one or more parts, none of them empty, and then its end.
+  awaitable<void> AnswerInPart(std::string_view content_type, std::string_view part);
+  awaitable<void> EndParts();
+  awaitable<void> Refuse(const Refusal& refusal);  // If parts have gone out, as the last of them.
 
-  bool keep_alive() const;  // Whether another request may follow.
+  bool keep_alive() const;  // True if another request may follow.
   Connection& connection() const { return connection_; }
 
  private:
-  struct Parser;
-
-  void Feed();
-  bool chunked_answer() const;
-  std::string Head(int code, std::string_view content_type) const;
+  awaitable<void> Parse(Clock::time_point deadline);
+  void SetStatus(int code, std::string_view content_type);
+  awaitable<void> Send(std::string_view body);
 
   Connection& connection_;
   BodyAllowance& allowance_;
-  std::string unread_;
-  std::unique_ptr<Parser> parser_;
-  size_t held_ = 0;
-  std::string headers_;
-  bool in_parts_ = false;
+  size_t held_ = 0;  // This request's share of `allowance_.held`.
+  http::request_parser<http::string_body> parser_;
+  http::response<http::buffer_body> response_;
+  http::response_serializer<http::buffer_body> serializer_{response_};
 };
 
 }  // namespace puzzled::gateway

@@ -6,12 +6,7 @@
 #include <google/protobuf/util/type_resolver.h>
 #include <google/protobuf/util/type_resolver_util.h>
 
-#include <algorithm>
-#include <condition_variable>
-#include <mutex>
-#include <thread>
-
-#include "gateway/http.h"
+#include "gateway/refusal.h"
 
 namespace puzzled::gateway {
 namespace {
@@ -22,32 +17,6 @@ constexpr const char* kTypePrefix = "type.googleapis.com";
 // Protobuf's JSON reader bounds only objects, and is quadratic in the depth of lists. Its binary
 // reader takes 100 levels, so nothing deeper could be used.
 constexpr int kMaxJsonDepth = 100;
-// Each takes a few milliseconds at most. A request is mostly source text, which is quick.
-constexpr size_t kSmallRequestBytes = 64 << 10;
-constexpr size_t kSmallAnswerBytes = 4 << 10;
-
-// Lockable by several at once.
-class Gate {
- public:
-  explicit Gate(unsigned places) : places_(std::max(places, 1U)) {}
-
-  void lock() {
-    std::unique_lock lock(mutex_);
-    opened_.wait(lock, [&] { return places_ > 0; });
-    --places_;
-  }
-
-  void unlock() {
-    const std::lock_guard lock(mutex_);
-    ++places_;
-    opened_.notify_one();
-  }
-
- private:
-  std::mutex mutex_;
-  std::condition_variable opened_;
-  unsigned places_;
-};
 
 util::TypeResolver* Resolver() {
   static auto* const resolver = util::NewTypeResolverForDescriptorPool(
@@ -85,10 +54,6 @@ std::string FromJson(const google::protobuf::Descriptor& type, std::string_view 
     throw Refusal(400, "INVALID_ARGUMENT",
                   fmt::format("the JSON nests more than {} deep", kMaxJsonDepth));
   }
-  static Gate gate(1);
-  std::unique_lock place(gate, std::defer_lock);
-  if (json.size() > kSmallRequestBytes) place.lock();
-
   std::string binary;
   const auto status =
       util::JsonToBinaryString(Resolver(), UrlOf(type), {json.data(), json.size()}, &binary);
@@ -101,10 +66,6 @@ std::string FromJson(const google::protobuf::Descriptor& type, std::string_view 
 }
 
 std::string ToJson(const google::protobuf::Descriptor& type, const std::string& binary) {
-  static Gate gate(std::thread::hardware_concurrency() / 2);
-  std::unique_lock place(gate, std::defer_lock);
-  if (binary.size() > kSmallAnswerBytes) place.lock();
-
   util::JsonPrintOptions options;
   options.preserve_proto_field_names = true;
 #if GOOGLE_PROTOBUF_VERSION >= 5026000

@@ -1,7 +1,4 @@
 // Between JSON and Protobuf's binary form.
-//
-// This work is outside the scheduler's turns, and for a trace costs more than the search. So only a
-// few large conversions run at a time and the others wait, while small ones never do.
 #pragma once
 
 #include <string>
@@ -13,7 +10,7 @@ class Descriptor;
 
 namespace puzzled::gateway {
 
-// Both throw `Refusal`. Empty JSON is an empty message.
+// Both throw `Refusal`, and may run on any thread. Empty JSON is an empty message.
 std::string FromJson(const google::protobuf::Descriptor& type, std::string_view json);
 
 // On one line, with the field names of the `.proto` file and zero values printed.

@@ -9,6 +9,7 @@
 
 #include "base/digest.h"
 #include "base/folder.h"
+#include "gateway/refusal.h"
 
 namespace puzzled::gateway {
 
@@ -62,23 +63,17 @@ std::optional<std::string> FileUnder(const std::string& root, std::string_view p
 
 }  // namespace
 
-void ServePage(Exchange& exchange, const std::string& web_root) {
-  const std::string_view path =
-      exchange.path().size() <= 1 ? "index.html" : exchange.path().substr(1);
-  const auto bytes = web_root.empty() ? BuiltInFile(path) : FileUnder(web_root, path);
+PageFile FindPageFile(std::string_view url_path, const std::string& web_root) {
+  const std::string_view path = url_path.size() <= 1 ? "index.html" : url_path.substr(1);
+  auto bytes = web_root.empty() ? BuiltInFile(path) : FileUnder(web_root, path);
   if (!bytes) {
     throw Refusal(404, "NOT_FOUND",
                   web_root.empty() && PageFiles().empty()
                       ? "this server was built without the page"
-                      : "there is nothing at " + Quotable(exchange.path()));
+                      : "there is nothing at " + Quotable(url_path));
   }
-  const std::string etag = fmt::format("\"{}\"", Hex(Digest(*bytes).substr(0, 12)));
-  exchange.AddHeader("ETag", etag);
-  if (exchange.header("If-None-Match").find(etag) != std::string_view::npos) {
-    exchange.Answer(304, {}, {});
-  } else {
-    exchange.Answer(200, ContentTypeOf(path), *bytes);
-  }
+  std::string etag = fmt::format("\"{}\"", Hex(Digest(*bytes).substr(0, 12)));
+  return {std::move(*bytes), ContentTypeOf(path), std::move(etag)};
 }
 
 }  // namespace puzzled::gateway

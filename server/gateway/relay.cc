@@ -2,11 +2,10 @@
 
 #include <google/protobuf/descriptor.h>
 #include <grpcpp/channel.h>
-#include <grpcpp/generic/generic_stub.h>
 
 #include <algorithm>
-#include <vector>
 
+#include "gateway/gateway.h"
 #include "gateway/json.h"
 
 namespace puzzled::gateway {
@@ -16,6 +15,10 @@ namespace protobuf = google::protobuf;
 
 // gRPC refuses metadata of more than a few times this.
 constexpr size_t kMaxMetadataBytes = 2 << 10;
+// Messages of these sizes convert in a few milliseconds. A request is mostly source, which is
+// quick.
+constexpr size_t kSmallRequestBytes = 64 << 10;
+constexpr size_t kSmallAnswerBytes = 4 << 10;
 
 // By gRPC code, as Google's API guidelines map them.
 constexpr std::pair<int, std::string_view> kHttpStatuses[] = {
@@ -53,24 +56,41 @@ const protobuf::MethodDescriptor& MethodAt(std::string_view path) {
   throw Refusal(404, "NOT_FOUND", "there is no call at " + Quotable(path));
 }
 
-grpc::ByteBuffer RequestOf(const protobuf::Descriptor& type, std::string_view json) {
-  const grpc::Slice slice(FromJson(type, json));
-  return {&slice, 1};
+// Runs `convert` on a thread of `pool`, or at once if `pool` is null.
+awaitable<std::string> Convert(asio::thread_pool* pool,
+                               const std::function<std::string()>& convert) {
+  if (pool == nullptr) co_return convert();
+  const auto job = [&]() -> awaitable<std::string> { co_return convert(); };
+  co_return co_await asio::co_spawn(*pool, job, use_awaitable);
 }
 
-std::string LineOf(const protobuf::Descriptor& type, const grpc::ByteBuffer& message) {
-  std::vector<grpc::Slice> slices;
-  if (!message.Dump(&slices).ok()) throw Refusal(500, "INTERNAL", "the answer cannot be read");
-  std::string binary;
-  for (const grpc::Slice& slice : slices) binary.append(slice.begin(), slice.end());
-  return ToJson(type, binary) + '\n';
+awaitable<grpc::ByteBuffer> RequestOf(const protobuf::Descriptor& type, std::string_view json,
+                                      asio::thread_pool& pool) {
+  const std::function parse = [&] { return FromJson(type, json); };
+  const std::string binary =
+      co_await Convert(json.size() > kSmallRequestBytes ? &pool : nullptr, parse);
+  const grpc::Slice slice(binary);
+  co_return grpc::ByteBuffer(&slice, 1);
 }
 
-// A call of any shape as a stream, which on the wire every call is. Each step blocks.
+awaitable<std::string> LineOf(const protobuf::Descriptor& type, const grpc::ByteBuffer& message,
+                              asio::thread_pool& pool) {
+  const std::function print = [&] {
+    grpc::Slice slice;
+    if (!message.DumpToSingleSlice(&slice).ok()) {
+      throw Refusal(500, "INTERNAL", "the answer cannot be read");
+    }
+    return ToJson(type, {slice.begin(), slice.end()}) + '\n';
+  };
+  co_return co_await Convert(message.Length() > kSmallAnswerBytes ? &pool : nullptr, print);
+}
+
+// A call of any shape as a stream, which on the wire every call is. Await each step before taking
+// another. The call is the tag of its own steps, and is cancelled if it is destroyed unfinished.
 class RelayedCall {
  public:
-  RelayedCall(const Exchange& exchange, const std::shared_ptr<grpc::Channel>& channel)
-      : connection_(exchange.connection()) {
+  RelayedCall(const Exchange& exchange, const asio::any_io_executor& executor)
+      : connection_(exchange.connection()), step_done_(executor, Clock::time_point::max()) {
     for (const char* name : {"authorization", "puzzled-client-id"}) {
       const std::string value(exchange.header(name));
       if (value.size() > kMaxMetadataBytes ||
@@ -81,53 +101,53 @@ class RelayedCall {
       if (!value.empty()) context_.AddMetadata(name, value);
     }
     context_.AddMetadata(kPeerMetadata, connection_.peer());
-    stream_ =
-        grpc::GenericStub(channel).PrepareCall(&context_, std::string(exchange.path()), &queue_);
-    stream_->StartCall(this);
-    Await();
     connection_.OnHangUp([this] { context_.TryCancel(); });
   }
 
-  ~RelayedCall() {
-    connection_.OnHangUp(nullptr);
-    if (!finished_) {
-      context_.TryCancel();
-      Finish();
-    }
-    queue_.Shutdown();
-    Await();
+  ~RelayedCall() { connection_.OnHangUp(nullptr); }
+
+  awaitable<bool> Start(grpc::GenericStub& stub, std::string_view path,
+                        grpc::CompletionQueue& completions) {
+    stream_ = stub.PrepareCall(&context_, std::string(path), &completions);
+    stream_->StartCall(this);
+    return AwaitStep();
   }
 
-  void Send(const grpc::ByteBuffer& request) {
+  awaitable<bool> Send(const grpc::ByteBuffer& request) {
     stream_->WriteLast(request, {}, this);
-    Await();
+    return AwaitStep();
   }
 
-  bool Receive(grpc::ByteBuffer& message) {
+  awaitable<bool> Receive(grpc::ByteBuffer& message) {  // False at the end of the stream.
     stream_->Read(&message, this);
-    return Await();
+    return AwaitStep();
   }
 
-  grpc::Status Finish() {
-    grpc::Status status;
+  awaitable<bool> Finish(grpc::Status& status) {
     stream_->Finish(&status, this);
-    Await();
-    finished_ = true;
-    return status;
+    return AwaitStep();
+  }
+
+  // Resumes the coroutine that awaits a step. This alone may be called from another thread.
+  void CompleteStep(bool ok) {
+    asio::post(step_done_.get_executor(), [this, ok] {
+      step_ok_ = ok;
+      step_done_.cancel();
+    });
   }
 
  private:
-  bool Await() {
-    void* tag = nullptr;
-    bool done = false;
-    return queue_.Next(&tag, &done) && done;
+  awaitable<bool> AwaitStep() {
+    error_code cancelled;
+    co_await step_done_.async_wait(asio::redirect_error(use_awaitable, cancelled));
+    co_return step_ok_;
   }
 
   Connection& connection_;
-  grpc::CompletionQueue queue_;
   grpc::ClientContext context_;
   std::unique_ptr<grpc::GenericClientAsyncReaderWriter> stream_;
-  bool finished_ = false;
+  asio::steady_timer step_done_;  // Never expires: cancelling it is the signal.
+  bool step_ok_ = false;
 };
 
 void CheckIsJson(const Exchange& exchange) {
@@ -147,30 +167,46 @@ void CheckIsJson(const Exchange& exchange) {
 
 }  // namespace
 
-void Relay(Exchange& exchange, const std::shared_ptr<grpc::Channel>& channel) {
+Relay::Relay(std::shared_ptr<grpc::Channel> channel)
+    : stub_(std::move(channel)), completion_thread_([this] {
+        void* call = nullptr;
+        for (bool ok = false; completions_.Next(&call, &ok);) {
+          static_cast<RelayedCall*>(call)->CompleteStep(ok);
+        }
+      }) {}
+
+Relay::~Relay() { completions_.Shutdown(); }
+
+awaitable<void> Relay::Serve(Exchange& exchange) {
   const protobuf::MethodDescriptor& method = MethodAt(exchange.path());
   CheckIsJson(exchange);
-  grpc::ByteBuffer message = RequestOf(*method.input_type(), exchange.ReadBody());
-  RelayedCall call(exchange, channel);
-  call.Send(message);
+  const std::string_view json = co_await exchange.ReadBody();
+  grpc::ByteBuffer message = co_await RequestOf(*method.input_type(), json, parsers_);
+  const auto executor = co_await asio::this_coro::executor;
+  RelayedCall call(exchange, executor);
+  co_await call.Start(stub_, exchange.path(), completions_);
+  co_await call.Send(message);
   message.Clear();
   exchange.DropBody();
 
-  // The headers wait for the first message, so that a refused call gets its own HTTP status.
+  // The headers wait for the first message, so that a refused call gets its own HTTP status. Each
+  // message is written before the next is read, so that a slow client slows the service.
   std::string line;
-  while (call.Receive(message)) {
-    line = LineOf(*method.output_type(), message);
-    if (method.server_streaming()) exchange.AnswerInPart("application/x-ndjson", line);
+  while (co_await call.Receive(message)) {
+    line = co_await LineOf(*method.output_type(), message, printers_);
+    if (method.server_streaming()) co_await exchange.AnswerInPart("application/x-ndjson", line);
   }
-  if (const grpc::Status status = call.Finish(); !status.ok()) {
-    const auto& [code, name] = kHttpStatuses[status.error_code()];
+  grpc::Status status;
+  co_await call.Finish(status);
+  if (!status.ok()) {
+    const auto [code, name] = kHttpStatuses[status.error_code()];
     const std::string text = status.error_message();
     throw Refusal(code, name, text.empty() ? "the call was broken off" : text);
   }
   if (method.server_streaming() && !line.empty()) {
-    exchange.EndParts();
+    co_await exchange.EndParts();
   } else {
-    exchange.Answer(200, "application/json", line);
+    co_await exchange.Answer(200, "application/json", line);
   }
 }
 

@@ -1,17 +1,32 @@
+// Turns an HTTP request into a gRPC call, and the call's messages into the answer.
 #pragma once
 
-#include <memory>
-#include <string_view>
-
-#include "gateway/gateway.h"
+#include <grpcpp/generic/generic_stub.h>
 #include "gateway/http.h"
+
+#include <thread>
 
 namespace puzzled::gateway {
 
 inline constexpr std::string_view kCallPrefix = "/puzzled.v1.";
 
-// Makes the gRPC call at the request's path with the JSON in its body, and answers with JSON: for
-// a stream, one message a line. Cancels the call if the client hangs up. Throws `Refusal`.
-void Relay(Exchange& exchange, const std::shared_ptr<grpc::Channel>& channel);
+class Relay {
+ public:
+  explicit Relay(std::shared_ptr<grpc::Channel> channel);
+  ~Relay();  // No call may be under way.
+
+  // Makes the call at the request's path with the JSON in its body, and answers with JSON: for a
+  // stream, one message a line. Cancels the call if the client hangs up. Throws `Refusal`.
+  awaitable<void> Serve(Exchange& exchange);
+
+ private:
+  grpc::GenericStub stub_;
+  grpc::CompletionQueue completions_;
+  // Converting JSON is outside the scheduler's turns, and for a trace costs more than the search.
+  // So large messages queue for these few threads, while small ones are converted at once.
+  asio::thread_pool parsers_{1};
+  asio::thread_pool printers_{std::max(std::thread::hardware_concurrency() / 2, 1U)};
+  std::jthread completion_thread_;
+};
 
 }  // namespace puzzled::gateway

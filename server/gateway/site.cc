@@ -2,16 +2,22 @@
 
 #include <stdexcept>
 
+#include "base/folder.h"
 #include "gateway/page.h"
-#include "gateway/relay.h"
 
 namespace puzzled::gateway {
+namespace {
+
+constexpr auto kLingerTime = std::chrono::seconds(5);
+constexpr auto kTurnAwayLingerTime = std::chrono::milliseconds(1);
+
+}  // namespace
 
 Site::Site(Options options, std::shared_ptr<grpc::Channel> channel)
-    : options_(std::move(options)), channel_(std::move(channel)), access_(options_) {
+    : options_(std::move(options)), access_(options_), relay_(std::move(channel)) {
   allowance_.max_bytes = options_.max_body_bytes;
   if (!options_.private_key.empty()) {
-    tls_ = MakeTlsContext(options_.certificate_chain, options_.private_key);
+    tls_.emplace(MakeTlsContext(options_.certificate_chain, options_.private_key));
   }
   if (!options_.web_root.empty() && !Folder::Open(options_.web_root)) {
     throw std::runtime_error("there is no folder '" + options_.web_root +
@@ -19,58 +25,73 @@ Site::Site(Options options, std::shared_ptr<grpc::Channel> channel)
   }
 }
 
-void Site::Serve(Connection& connection) try {
-  const bool lacks_tls = tls_ && !connection.StartTls(tls_);
-  Exchange exchange(connection, allowance_);
-  do {
+awaitable<void> Site::Serve(Connection& connection) {
+  if (tls_) co_await connection.AcceptTls(*tls_);
+  for (bool keep_alive = true; keep_alive;) {
+    Exchange exchange(connection, allowance_);
+    std::optional<Refusal> refusal;  // A coroutine cannot wait inside `catch`.
     try {
-      exchange.ReadHead();
-      // A container's health check need not know whether there is a certificate.
-      if (lacks_tls && exchange.path() != "/healthz") {
-        throw Refusal(400, "INVALID_ARGUMENT", "this server uses TLS: write https://");
-      }
-      Route(exchange);
-    } catch (const Refusal& refusal) {
-      exchange.Refuse(refusal);
+      co_await exchange.ReadHead();
+      co_await Route(exchange);
+    } catch (const Refusal& thrown) {
+      refusal = thrown;
     }
-  } while (exchange.keep_alive());
-  connection.Linger();
-} catch (const std::exception&) {
-  // The client is gone, or there is no memory to answer it; either way only this connection ends.
-  connection.Close();
+    if (refusal) co_await exchange.Refuse(*refusal);
+    keep_alive = exchange.keep_alive();
+  }
+  co_await connection.Linger(kLingerTime);
 }
 
-void Site::Route(Exchange& exchange) const {
+awaitable<void> Site::TurnAway(Connection& connection) {
+  if (tls_) co_return;  // An answer would have to wait for a handshake.
+  Exchange exchange(connection, allowance_);
+  const Refusal full(503, "UNAVAILABLE", "the server has too many connections; try again shortly");
+  co_await exchange.Refuse(full);
+  co_await connection.Linger(kTurnAwayLingerTime);
+}
+
+awaitable<void> Site::Route(Exchange& exchange) {
   const std::string_view method = exchange.method();
   const std::string_view path = exchange.path();
   const std::string_view origin = exchange.header("Origin");
+  // A container's health check need not know the server's name, or whether it has a certificate.
   if (path != "/healthz") {
+    if (tls_ && !exchange.connection().has_tls()) {
+      throw Refusal(400, "INVALID_ARGUMENT", "this server uses TLS: write https://");
+    }
     access_.Check(exchange.header("Host"), origin);
-    if (!origin.empty()) exchange.AddHeader("Access-Control-Allow-Origin", origin);
+    if (!origin.empty()) exchange.SetHeader("Access-Control-Allow-Origin", origin);
   }
 
   const bool is_call = path.starts_with(kCallPrefix);
   const std::string allowed = is_call ? "POST" : "GET, HEAD";
   if (method == "OPTIONS") {
-    exchange.AddHeader("Access-Control-Allow-Methods", allowed);
-    exchange.AddHeader("Access-Control-Allow-Headers",
+    exchange.SetHeader("Access-Control-Allow-Methods", allowed);
+    exchange.SetHeader("Access-Control-Allow-Headers",
                        "Authorization, Content-Type, Puzzled-Client-Id");
-    exchange.AddHeader("Access-Control-Max-Age", "600");
-    exchange.Answer(204, {}, {});
+    exchange.SetHeader("Access-Control-Max-Age", "600");
+    co_await exchange.Answer(204, {}, {});
   } else if (is_call && method == "POST") {
-    Relay(exchange, channel_);
+    co_await relay_.Serve(exchange);
   } else if (method == "POST" && path != "/" && path != "/healthz" && path != "/metrics") {
     throw Refusal(404, "NOT_FOUND", "calls are at paths such as /puzzled.v1.SolverService/Solve");
   } else if (is_call || (method != "GET" && method != "HEAD")) {
-    exchange.AddHeader("Allow", allowed);
+    exchange.SetHeader("Allow", allowed);
     throw Refusal(405, "UNIMPLEMENTED", "this path takes only " + allowed);
   } else if (path == "/healthz") {
     if (!options_.healthy()) throw Refusal(503, "UNAVAILABLE", "the server is stopping");
-    exchange.Answer(200, "text/plain; charset=utf-8", "ok\n");
+    co_await exchange.Answer(200, "text/plain; charset=utf-8", "ok\n");
   } else if (path == "/metrics") {
-    exchange.Answer(200, "text/plain; version=0.0.4; charset=utf-8", options_.metrics());
+    const std::string metrics = options_.metrics();
+    co_await exchange.Answer(200, "text/plain; version=0.0.4; charset=utf-8", metrics);
   } else {
-    ServePage(exchange, options_.web_root);
+    const PageFile file = FindPageFile(path, options_.web_root);
+    exchange.SetHeader("ETag", file.etag);
+    if (exchange.header("If-None-Match").find(file.etag) != std::string_view::npos) {
+      co_await exchange.Answer(304, {}, {});
+    } else {
+      co_await exchange.Answer(200, file.content_type, file.bytes);
+    }
   }
 }
 

@@ -1,33 +1,31 @@
 // What is at each path.
 #pragma once
 
-#include <memory>
-
 #include "gateway/access.h"
-#include "gateway/connection.h"
 #include "gateway/gateway.h"
-#include "gateway/http.h"
+#include "gateway/relay.h"
 
 namespace puzzled::gateway {
 
-// Safe to use from any thread.
 class Site {
  public:
   Site(Options options, std::shared_ptr<grpc::Channel> channel);  // Throws `std::runtime_error`.
 
-  // Answers the connection's requests until it ends.
-  void Serve(Connection& connection);
+  // Answers the connection's requests until it ends. Both throw as `Connection` does.
+  awaitable<void> Serve(Connection& connection);
+  // Answers a connection for which there is no room, without waiting for its request.
+  awaitable<void> TurnAway(Connection& connection);
 
   const Options& options() const { return options_; }
 
  private:
-  void Route(Exchange& exchange) const;
+  awaitable<void> Route(Exchange& exchange);
 
   const Options options_;
-  const std::shared_ptr<grpc::Channel> channel_;
   const Access access_;
-  TlsContext tls_;
+  std::optional<asio::ssl::context> tls_;
   BodyAllowance allowance_;
+  Relay relay_;
 };
 
 }  // namespace puzzled::gateway

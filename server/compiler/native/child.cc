@@ -65,6 +65,8 @@ CompilerChild::CompilerChild(const std::string& llvm_text, bool draft) {
     posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, pipe_ends[1], STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, pipe_ends[1], STDERR_FILENO);
+    // Asio does not mark the gateway's sockets close-on-exec.
+    posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
     std::string path = ChildPath();
     std::string option = "--draft";
     const std::array<char*, 3> arguments{path.data(), draft ? option.data() : nullptr, nullptr};
