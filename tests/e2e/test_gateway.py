@@ -4,6 +4,8 @@ import contextlib
 import gzip
 import http.client
 import json
+import os
+import resource
 import socket
 
 import pytest
@@ -271,3 +273,49 @@ def test_the_page_comes_with_its_guards_and_from_its_folder_alone(start_server, 
     assert send(lab.http, "/", None, cached).read() == b"<p>two"
     for path in ["/../secret", "/scripts/../../secret", f"/{tmp_path}/secret", "/link", "/scripts"]:
         assert refusal(send(lab.http, path))["code"] == 404
+
+
+def test_idle_and_slow_connections_hold_no_threads(start_server):
+    lab = start_server()
+    with contextlib.ExitStack() as stack:
+        for _ in range(100):
+            for begun in (b"", b"GET / HT", head("Content-Length: 100") + b"{"):
+                stack.enter_context(connect(lab)).sendall(begun)
+        assert cost(send(lab.http, SOLVE, MISSIONARIES)) == 11
+        assert len(os.listdir(f"/proc/{lab.pid}/task")) < 50 + 2 * os.cpu_count()
+
+
+def test_accepting_resumes_after_descriptors_run_out(start_server):
+    lab = start_server()
+    limits = resource.prlimit(lab.pid, resource.RLIMIT_NOFILE)
+    with connect(lab) as idle:
+        idle.sendall(b"HEAD /healthz HTTP/1.1\r\n\r\n")
+        assert idle.recv(4096).startswith(b"HTTP/1.1 200 ")
+        resource.prlimit(lab.pid, resource.RLIMIT_NOFILE, (3, limits[1]))
+        with connect(lab) as waiting:
+            waiting.sendall(b"GET /healthz HTTP/1.1\r\n\r\n")
+            idle.settimeout(60)  # Less than the time for which an idle connection is kept.
+            assert idle.recv(4096) == b""  # The server has tried to make room.
+            resource.prlimit(lab.pid, resource.RLIMIT_NOFILE, limits)
+            assert waiting.recv(4096).startswith(b"HTTP/1.1 200 ")
+
+
+def test_requests_sent_ahead_are_answered_in_order(server):
+    body = json.dumps(MISSIONARIES).encode()
+    solve = head(f"Content-Length: {len(body)}") + body
+    answers = exchange(server, solve, solve, b"GET /healthz HTTP/1.0\r\n\r\n")
+    assert answers.count(b"OUTCOME_SOLVED") == answers.count(b"\r\n0\r\n\r\nHTTP/1.1 200 ") == 2
+    assert answers.endswith(b"\r\n\r\nok\n")
+
+
+@pytest.mark.parametrize("sent_ahead", [b"", b"GET /healthz HTTP/1.1\r\n\r\n"])
+def test_hanging_up_cancels_a_call_that_sends_nothing(start_server, sent_ahead):
+    lab = start_server("--max-time=0")
+    body = json.dumps({"puzzle": {"name": "hanoi", "params": {"discs": 20}}, "rate": True}).encode()
+    request = head(f"Content-Length: {len(body)}").replace(b"/Solve ", b"/ListMoves ")
+    with connect(lab) as connection:
+        connection.sendall(request + body)
+        wait_until(lambda: lab.metric(ACTIVE) == 1)
+        connection.sendall(sent_ahead)
+        assert lab.metric(ACTIVE) == 1
+    wait_until(lambda: lab.metric('puzzled_requests_total{code="CANCELLED"') == 1)
