@@ -23,13 +23,15 @@ asio::ssl::context MakeTlsContext(const std::string& certificate_chain,
   // Without this OpenSSL would ask for a password at the terminal.
   context.set_password_callback([](size_t, auto) { return std::string(); });
 
-  error_code error;
-  context.use_certificate_chain(asio::buffer(certificate_chain), error);
-  if (error) throw std::runtime_error("the TLS certificate is not a usable one in PEM form");
-  context.use_private_key(asio::buffer(private_key), asio::ssl::context::pem, error);
-  if (error || SSL_CTX_check_private_key(context.native_handle()) != 1) {
-    throw std::runtime_error("the TLS key is not the certificate's, in PEM form with no password");
+  const char* fault = "the TLS certificate is not a usable one in PEM form";
+  try {
+    context.use_certificate_chain(asio::buffer(certificate_chain));
+    fault = "the TLS key is not the certificate's, in PEM form with no password";
+    context.use_private_key(asio::buffer(private_key), asio::ssl::context::pem);
+  } catch (const boost::system::system_error&) {
+    throw std::runtime_error(fault);
   }
+  if (SSL_CTX_check_private_key(context.native_handle()) != 1) throw std::runtime_error(fault);
   return context;
 }
 
