@@ -25,7 +25,7 @@ services:
     volumes:
       - puzzles:/var/lib/puzzled/puzzles
       - ./config:/etc/puzzled:ro
-    # For each replica.
+    # These limits apply to each replica.
     cpus: ${CPUS:-2}
     mem_limit: ${MEMORY:-4g}
 

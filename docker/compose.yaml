@@ -8,7 +8,7 @@ services:
     ports:
       - "50051:50051"
       - "8080:8080"
-    # Those without a value are taken from the shell, or from a file .env in this folder.
+    # A variable without a value is taken from the shell, or from a file .env in this folder.
     environment:
       PUZZLED_TOKENS:
       PUZZLED_ALLOW_WRITES:

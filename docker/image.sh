@@ -40,7 +40,7 @@ trap clean_up EXIT
 # Needs no container registry, only the Debian mirror that apt uses here.
 make_base() {
   local mirror
-  # shellcheck disable=SC2016  # The field is apt's.
+  # shellcheck disable=SC2016  # apt expands $(REPO_URI), not the shell.
   mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian' | sed -n 1p)
   debootstrap --variant=minbase bookworm "$scratch/base" ${mirror:+"$mirror"} >"$scratch/log" 2>&1 ||
     fail "debootstrap failed: $(tail "$scratch/log")"
@@ -53,7 +53,7 @@ make_base() {
 
 build() {
   local options=(--file docker/Dockerfile --tag "$image") registry certificates
-  # What this machine needs in order to reach npm's registry, the build needs too.
+  # The build reaches npm's registry with this machine's mirror and certificates.
   if registry=$(npm config get registry 2>/dev/null); then
     options+=(--build-arg "NPM_REGISTRY=$registry")
   fi
@@ -123,7 +123,7 @@ await() {
   fail "the server did not start: $(cat "$scratch/log")"
 }
 
-# Prints the client's answer. It runs outside the container, unless there is none there to run.
+# Prints the client's answer. The client is this machine's if there is one, or else the image's.
 ask() {
   if [[ -x $client ]]; then
     "$client" "$@" --server "$address"
@@ -141,7 +141,7 @@ expect_eleven_crossings() {
 check() {
   client=${PUZZLE:-build/bin/puzzle}
   [[ -x $client || $engine == docker ]] || fail "the check needs the client $client; build it first"
-  # The image's user is nobody here, and must be able to write to the folder.
+  # The image's user has no account on this machine, and must be able to write to the folder.
   chmod a+x "$scratch"
   install -d -m 777 "$scratch/puzzles"
 

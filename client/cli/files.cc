@@ -1,7 +1,6 @@
 #include "cli/files.h"
 
 #include <fmt/format.h>
-#include <iconv.h>
 #include <pwd.h>
 #include <unistd.h>
 
@@ -10,9 +9,10 @@
 #include <cstring>
 #include <filesystem>
 
+#include "base/decode.h"
+#include "base/file.h"
 #include "cli/exit_code.h"
 #include "cli/output/terminal.h"
-#include "cli/output/text.h"
 
 namespace puzzled::cli {
 namespace {
@@ -22,8 +22,8 @@ namespace fs = std::filesystem;
 // No server takes this much; the bound only keeps an endless file from filling the memory.
 constexpr size_t kMaxFileBytes = size_t{256} << 20;
 
-BadInput FileError(std::string_view verb, const std::string& path) {
-  return BadInput(fmt::format("cannot {} {}: {}", verb, path, std::strerror(errno)));
+BadInput CannotWrite(const std::string& path) {
+  return BadInput(fmt::format("cannot write {}: {}", path, std::strerror(errno)));
 }
 
 }  // namespace
@@ -34,36 +34,20 @@ std::string Environment(const char* name) {
 }
 
 std::string ReadFile(const std::string& path) {
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> opened(
-      path == "-" ? nullptr : std::fopen(path.c_str(), "rb"), std::fclose);
-  std::FILE* file = path == "-" ? stdin : opened.get();
-  if (file == nullptr) throw FileError("read", path);
-  std::string bytes;
-  std::array<char, 1 << 16> block;
-  while (const size_t size = std::fread(block.data(), 1, block.size(), file)) {
-    if (bytes.size() >= kMaxFileBytes) throw BadInput(path + " is too large to send");
-    bytes.append(block.data(), size);
+  try {
+    return ReadWholeFile(path, kMaxFileBytes);
+  } catch (const std::system_error& error) {
+    if (error.code() == std::errc::file_too_large) throw BadInput(path + " is too large to send");
+    throw BadInput(fmt::format("cannot read {}: {}", path, error.code().message()));
   }
-  if (std::ferror(file) != 0) throw FileError("read", path);
-  return bytes;
 }
 
 std::string ReadText(const std::string& path) {
-  std::string bytes = ReadFile(path);
-  const bool wide = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
-  if (!wide && IsValidUtf8(bytes)) return bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-  std::string text(3 * bytes.size(), '\0');
-  char* in = bytes.data();
-  char* out = text.data();
-  size_t in_left = bytes.size();
-  size_t out_left = text.size();
-  iconv_t converter = iconv_open("UTF-8", wide ? "UTF-16" : "WINDOWS-1252");
-  if (reinterpret_cast<intptr_t>(converter) != -1) {
-    iconv(converter, &in, &in_left, &out, &out_left);
-    iconv_close(converter);
+  std::string text = DecodeText(ReadFile(path), LineEnds::kAsSaved);
+  if (text.find('\0') != std::string::npos) {
+    throw BadInput(path + " is not a text file; save it as UTF-8");
   }
-  if (in_left > 0) throw BadInput(path + " is not a text file; save it as UTF-8");
-  return text.substr(0, text.size() - out_left);
+  return text;
 }
 
 bool IsFile(const std::string& path) {
@@ -105,19 +89,19 @@ OutputFile::OutputFile(std::string path, Existing existing)
     : path_(std::move(path)), file_(nullptr, std::fclose) {
   if (path_ == "-") return;
   file_.reset(std::fopen(path_.c_str(), existing == Existing::kRefuse ? "wbxe" : "wbe"));
-  if (!file_) throw FileError("write", path_);
+  if (!file_) throw CannotWrite(path_);
 }
 
 void OutputFile::Write(std::string_view text) {
   if (!file_) {
     cli::Write(text);
   } else if (std::fwrite(text.data(), 1, text.size(), file_.get()) != text.size()) {
-    throw FileError("write", path_);
+    throw CannotWrite(path_);
   }
 }
 
 void OutputFile::Close() {
-  if (file_ && std::fclose(file_.release()) != 0) throw FileError("write", path_);
+  if (file_ && std::fclose(file_.release()) != 0) throw CannotWrite(path_);
 }
 
 std::string SiblingProgram(const std::string& name) {

@@ -9,18 +9,18 @@
 
 namespace puzzled::cli {
 
-// A variable's value, or "".
+// An environment variable's value, or "".
 std::string Environment(const char* name);
 
 // A file's bytes as they are; "-" is standard input.
 std::string ReadFile(const std::string& path);
-// The same as UTF-8, whether it was saved as that, as UTF-16 or as Windows-1252.
+// A file's text in UTF-8, with its line ends as saved. Refuses a binary file, such as a workbook.
 std::string ReadText(const std::string& path);
 bool IsFile(const std::string& path);
 bool IsFolder(const std::string& path);
 void MakeFolder(const std::string& path);
 
-// The files in and below a folder, less hidden ones, in order.
+// The files in and below a folder, sorted, without the hidden ones.
 std::vector<std::string> FilesUnder(const std::string& folder);
 
 // A file that is written piece by piece; "-" is standard output.
@@ -38,13 +38,13 @@ class OutputFile {
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
 };
 
-// A program beside this one, or else the bare name, for PATH to find.
+// The path of a program in the same folder as this one, or else its bare name, for PATH to find.
 std::string SiblingProgram(const std::string& name);
 
 // Where a private server keeps this user's puzzles.
 std::string UserPuzzleFolder();
 
-// The same for one user on one machine, and tells nothing about either.
+// An identifier that is constant for one user on one machine, and reveals nothing about either.
 std::string ClientId();
 
 }  // namespace puzzled::cli

@@ -1,6 +1,9 @@
+find_package(ICU REQUIRED COMPONENTS i18n uc GLOBAL)
 find_package(OpenSSL REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET GLOBAL libutf8proc)
+find_library(CSV_LIBRARY csv REQUIRED)
 
 puzzled_library(base fmt::fmt)
-target_link_libraries(puzzled_base PRIVATE OpenSSL::Crypto PkgConfig::UTF8PROC)
+target_link_libraries(puzzled_base
+  PRIVATE ICU::i18n ICU::uc OpenSSL::Crypto PkgConfig::UTF8PROC ${CSV_LIBRARY})

@@ -1,65 +1,57 @@
 #include "base/decode.h"
 
-#include <algorithm>
+#include <unicode/ucnv.h>
+#include <unicode/ucsdet.h>
+#include <unicode/unistr.h>
 
-#include "base/utf8.h"
+#include <new>
+#include <span>
 
 namespace puzzled {
 namespace {
 
-const unsigned char* RawBytes(std::string_view text) {
-  return reinterpret_cast<const unsigned char*>(text.data());
+bool IsUtf8Or16(std::string_view encoding) {
+  return encoding == "UTF-8" || encoding.starts_with("UTF-16");
 }
 
-std::string FromUtf16(std::string_view bytes, bool big_endian) {
-  const auto unit = [&](size_t at) -> char32_t {
-    return RawBytes(bytes)[at + (big_endian ? 0 : 1)] << 8 |
-           RawBytes(bytes)[at + (big_endian ? 1 : 0)];
-  };
-  std::string text;
-  for (size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    char32_t code = unit(at);
-    if ((code & 0xfc00) == 0xd800 && at + 3 < bytes.size() && (unit(at + 2) & 0xfc00) == 0xdc00) {
-      at += 2;
-      code = JoinSurrogates(code, unit(at));
-    }
-    AppendCodePoint(text, code);
-  }
-  if (bytes.size() % 2 != 0) AppendCodePoint(text, kReplacementCharacter);
-  return text;
-}
+// ICU's detector is held to UTF-8 and UTF-16, with Windows-1252 as the default: left free, it ranks
+// Latin-1 above UTF-8 for prose with one accent. Its own switch for this has no effect in ICU 72.
+const char* EncodingOf(std::string_view bytes) {
+  UErrorCode status = U_ZERO_ERROR;
+  // The detector would let one stray byte outweigh a BOM.
+  const char* by_bom = ucnv_detectUnicodeSignature(bytes.data(), bytes.size(), nullptr, &status);
+  if (by_bom != nullptr && IsUtf8Or16(by_bom)) return by_bom;
 
-std::string FromWindows1252(std::string_view bytes) {
-  // From 0x80 to 0x9f; all other bytes are their own code points.
-  constexpr std::u32string_view kUpper =
-      U"€\ufffd‚ƒ„…†‡ˆ‰Š‹Œ\ufffdŽ\ufffd\ufffd‘’“”•–—˜™š›œ\ufffdžŸ";
-  static_assert(kUpper.size() == 32);
-  std::string text;
-  for (const unsigned char byte : bytes) {
-    AppendCodePoint(text, byte >= 0x80 && byte < 0xa0 ? kUpper[byte - 0x80] : byte);
+  // Unpadded, a last "é" in Windows-1252 passes for cut-off UTF-8, and two bytes are never UTF-16.
+  const std::string padded = std::string(bytes) + "\n\n";
+  const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
+  ucsdet_setText(detector.getAlias(), padded.data(), padded.size(), &status);
+  int32_t count = 0;
+  const UCharsetMatch** best_first = ucsdet_detectAll(detector.getAlias(), &count, &status);
+  constexpr int kConfidenceInAnyBytes = 10;
+  for (const UCharsetMatch* match : std::span(best_first, count)) {
+    const char* name = ucsdet_getName(match, &status);
+    const bool possible =
+        bytes.size() % 2 == 0 ? IsUtf8Or16(name) : std::string_view(name) == "UTF-8";
+    if (possible && ucsdet_getConfidence(match, &status) > kConfidenceInAnyBytes) return name;
   }
-  return text;
-}
-
-std::string ToUtf8(std::string_view bytes) {
-  if (bytes.starts_with("\xff\xfe")) return FromUtf16(bytes, false);
-  if (bytes.starts_with("\xfe\xff")) return FromUtf16(bytes, true);
-  // Text holds no zero byte, but in UTF-16 each ASCII character does.
-  size_t zeros[2] = {0, 0};
-  for (size_t at = 0; at < bytes.size(); ++at) zeros[at % 2] += bytes[at] == 0 ? 1 : 0;
-  if (bytes.size() % 2 == 0 && std::max(zeros[0], zeros[1]) > bytes.size() / 8) {
-    return FromUtf16(bytes, zeros[0] > zeros[1]);
-  }
-  if (bytes.starts_with("\xef\xbb\xbf")) bytes.remove_prefix(3);
-  return IsValidUtf8(bytes) ? std::string(bytes) : FromWindows1252(bytes);
+  if (status == U_MEMORY_ALLOCATION_ERROR) throw std::bad_alloc();
+  return "windows-1252";
 }
 
 }  // namespace
 
-std::string DecodeText(std::string_view bytes) {
-  std::string text = ToUtf8(bytes);
+std::string DecodeText(std::string_view bytes, LineEnds line_ends) {
+  if (bytes.empty()) return {};
+  const icu::UnicodeString decoded(bytes.data(), bytes.size(), EncodingOf(bytes));
+  if (decoded.isBogus()) throw std::bad_alloc();
+  int32_t start = 0;
+  while (decoded[start] == u'\ufeff') ++start;  // Some tools add a BOM to a file that has one.
+  std::string text;
+  decoded.tempSubString(start).toUTF8String(text);
+  if (line_ends == LineEnds::kAsSaved) return text;
   size_t size = 0;
-  for (size_t at = text.starts_with("\xef\xbb\xbf") ? 3 : 0; at < text.size(); ++at) {
+  for (size_t at = 0; at < text.size(); ++at) {
     if (text[at] == '\r' && text[at + 1] == '\n') continue;
     text[size++] = text[at] == '\r' ? '\n' : text[at];
   }

@@ -6,8 +6,10 @@
 
 namespace puzzled {
 
-// Any file's bytes as valid UTF-8, with no BOM and "\n" between lines. Reads UTF-8, UTF-16 (with or
-// without a BOM) and, where the bytes are neither, Windows-1252.
-std::string DecodeText(std::string_view bytes);
+enum class LineEnds { kNewline, kAsSaved };
+
+// Any file's bytes as valid UTF-8 with no BOM, and by default with "\n" between lines. Reads UTF-8
+// and UTF-16, with or without a BOM, and Windows-1252. A damaged character becomes U+FFFD.
+std::string DecodeText(std::string_view bytes, LineEnds line_ends = LineEnds::kNewline);
 
 }  // namespace puzzled

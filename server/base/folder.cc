@@ -6,7 +6,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <array>
 #include <cerrno>
 #include <cstdio>
 #include <memory>
@@ -41,10 +40,6 @@ std::optional<struct stat> StatusOf(const Descriptor& folder, const char* name) 
 }
 
 }  // namespace
-
-Descriptor::~Descriptor() {
-  if (number_ >= 0) close(number_);
-}
 
 std::optional<Folder> Folder::Open(const std::string& path) {
   const int number = open(path.c_str(), kFolderFlags);
@@ -103,14 +98,7 @@ std::optional<std::string> Folder::Read(const std::string& name, size_t max_byte
   Must(fstat(file.get(), &status));
   if (!S_ISREG(status.st_mode)) ThrowSystem(EISDIR);
   if (static_cast<uint64_t>(status.st_size) > max_bytes) ThrowSystem(EFBIG);
-
-  std::string text;
-  std::array<char, 16 << 10> block;
-  while (const ssize_t count = Must(read(file.get(), block.data(), block.size()))) {
-    text.append(block.data(), count);
-    if (text.size() > max_bytes) ThrowSystem(EFBIG);
-  }
-  return text;
+  return ReadToEnd(file.get(), max_bytes);
 }
 
 void Folder::Remove(const std::string& name) const {

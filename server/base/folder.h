@@ -1,5 +1,5 @@
 // The file system as the catalog uses it. Every step is taken from an open folder and follows no
-// link, so that no name and no link leads outside. Failures are `std::system_error`.
+// link, so that no name and no link leads outside. Failures are thrown as `std::system_error`.
 #pragma once
 
 #include <cstdint>
@@ -9,23 +9,9 @@
 #include <utility>
 #include <vector>
 
+#include "base/file.h"
+
 namespace puzzled {
-
-class Descriptor {
- public:
-  explicit Descriptor(int number = -1) : number_(number) {}
-  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
-  Descriptor& operator=(Descriptor&& other) noexcept {
-    std::swap(number_, other.number_);
-    return *this;
-  }
-  ~Descriptor();
-
-  int get() const { return number_; }
-
- private:
-  int number_;
-};
 
 class Folder {
  public:
@@ -42,7 +28,7 @@ class Folder {
   Folder MakeChild(const std::string& name) const;
   void RemoveChildIfEmpty(const std::string& name) const;
 
-  std::vector<Item> Items() const;  // Less those whose names begin with a dot.
+  std::vector<Item> Items() const;  // Leaves out names that begin with a dot.
   std::optional<Item> Find(const std::string& name) const;
 
   // Fails with ELOOP for a link, EISDIR for whatever else is no plain file, EFBIG past `max_bytes`.
@@ -57,8 +43,8 @@ class Folder {
   Descriptor descriptor_;
 };
 
-// The one file being written in a folder, which is also the folder's lock between threads and
-// between servers. One that a killed server left behind is taken over by the next writer.
+// A temporary file that is written and then renamed. A folder has one at a time, so it is also the
+// folder's lock between threads and servers. The next writer takes over a killed server's draft.
 class Draft {
  public:
   explicit Draft(const Folder& folder);  // Waits for the lock; `folder` must outlive this.
@@ -66,7 +52,7 @@ class Draft {
   Draft& operator=(const Draft&) = delete;
   ~Draft();
 
-  // Makes `text` the file `name` in `target`, at one stroke and durably. This ends the lock.
+  // Makes `text` the file `name` in `target`, atomically and durably, and releases the lock.
   void Publish(std::string_view text, const Folder& target, const std::string& name);
 
  private:

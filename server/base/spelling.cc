@@ -31,18 +31,25 @@ std::optional<std::string> Closest(std::string_view word, std::span<const std::s
   constexpr size_t kLongestWord = 100;
   if (word.size() > kLongestWord) return std::nullopt;
   const std::string lower = Lower(word);
-  size_t least = lower.size() / 3 + 1;
+  // A typo costs 2, so that a word's completion ranks between one typo and two.
+  constexpr size_t kCompletionCost = 3;
+  const size_t most_typos = lower.size() / 3;
+  const bool may_complete = CountCodePoints(lower) >= 3;
+  size_t least_cost = 2 * most_typos + 2;
   size_t work_left = 1'000'000;  // A hint is not worth a wait.
   std::optional<std::string> best;
   for (const std::string& candidate : candidates) {
-    if (std::max(candidate.size(), word.size()) - std::min(candidate.size(), word.size()) >= least)
-      continue;
-    const size_t work = (candidate.size() + 1) * (word.size() + 1);
+    if (candidate.size() + most_typos < word.size()) continue;
+    const bool near_in_length = candidate.size() <= word.size() + most_typos;
+    const size_t work = (near_in_length ? candidate.size() + 1 : 1) * (word.size() + 1);
     if (work > work_left) break;
     work_left -= work;
-    const size_t distance = CountTypos(lower, Lower(candidate));
-    if (distance >= least) continue;
-    least = distance;
+    size_t cost = near_in_length ? 2 * CountTypos(lower, Lower(candidate)) : least_cost;
+    if (may_complete && Lower(std::string_view(candidate).substr(0, word.size())) == lower) {
+      cost = std::min(cost, kCompletionCost);
+    }
+    if (cost >= least_cost) continue;
+    least_cost = cost;
     best = candidate;
   }
   return best;

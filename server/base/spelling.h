@@ -9,10 +9,11 @@
 
 namespace puzzled {
 
-// The edit distance: how many letters must be added, dropped, changed or swapped to make `a` `b`.
+// The edit distance between two words: the letters added, dropped, changed or swapped.
 size_t CountTypos(std::string_view a, std::string_view b);
 
-// The candidate that `word` is most likely a misspelling of, if any is close.
+// The candidate that `word` is most likely meant to be, in any case: one with at most a typo for
+// every three letters, or one that begins with a `word` of three letters or more.
 std::optional<std::string> Closest(std::string_view word, std::span<const std::string> candidates);
 
 }  // namespace puzzled

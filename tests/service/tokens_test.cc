@@ -131,6 +131,7 @@ TEST_F(TokenFiles, AreNotGuessedFromAnUnclearList) {
   EXPECT_EQ(Class("Name\nada\n", {.column = "Seat"}), ": no column is headed 'Seat'");
   EXPECT_EQ(Class("Name\n"), ": there are no names");
   EXPECT_TRUE(Class("PK\3\4").starts_with(": this is a workbook"));
+  EXPECT_TRUE(Class(std::string("ada\nb\0b", 7)).starts_with(":2: there is a zero byte"));
   EXPECT_TRUE(Class("ada\nAda\n", {.teachers = {"ada"}}).starts_with(":2: line 1 also gives"));
 }
 

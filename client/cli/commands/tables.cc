@@ -123,20 +123,16 @@ void RunSearch(Server& server, v1::SolveRequest request, bool whole, Attempt& at
   }
 }
 
+constexpr std::string_view kCsvSeparators = ",;\t";
+
 // A spreadsheet that saves one column quotes the cells that hold commas, and may pad the rows.
 std::string WithoutCsvWrapping(std::string_view line) {
   line = Trim(line.substr(0, line.find_last_not_of(",; \t") + 1));
-  if (line.size() < 2 || line.front() != '"' || line.back() != '"') return std::string(line);
-  const std::string_view inside = line.substr(1, line.size() - 2);
-  if (Replaced(inside, "\"\"", "").find('"') != std::string::npos) return std::string(line);
-  return Replaced(inside, "\"\"", "\"");
+  const CsvCell first = CsvReader(line, kCsvSeparators).NextCell();
+  return first.ends_row && first.quoting == Quoting::kWhole ? first.text : std::string(line);
 }
 
-Lines CsvCells(std::string_view line) {
-  Lines cells = SplitLines(Replaced(Replaced(Replaced(line, ",", "\n"), ";", "\n"), "\t", "\n"));
-  for (std::string& cell : cells) cell = WithoutCsvWrapping(cell);
-  return cells;
-}
+Lines CsvCells(std::string_view line) { return CsvReader(line, kCsvSeparators).NextRow(); }
 
 bool AreVariables(const Lines& names, const v1::Puzzle& puzzle) {
   return std::all_of(names.begin(), names.end(), [&](const std::string& name) {

@@ -5,46 +5,10 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numeric>
+
+#include "base/spelling.h"
 
 namespace puzzled::cli {
-namespace {
-
-bool IsNumber(const std::string& text) {
-  return text.find_first_not_of("0123456789.e", 1) == std::string::npos;
-}
-
-size_t EditDistance(std::string_view from, std::string_view to) {
-  std::vector<size_t> row(to.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : from) {
-    size_t diagonal = row[0]++;
-    for (size_t j = 1; j < row.size(); ++j) {
-      const size_t replaced = diagonal + (letter == to[j - 1] ? 0 : 1);
-      diagonal = row[j];
-      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
-    }
-  }
-  return row.back();
-}
-
-}  // namespace
-
-std::string CsvRow(const std::vector<std::string>& cells) {
-  Lines fields;
-  for (const std::string& cell : cells) {
-    std::string field = Printable(cell);
-    if (Trim(field).find_first_of("=+-@") == 0 && !(field[0] == '-' && IsNumber(field))) {
-      field.insert(0, "'");
-    }
-    // Some spreadsheets split at semicolons, which would start a new cell in mid-text.
-    if (field.find_first_of(",;\"") != std::string::npos) {
-      field = '"' + Replaced(field, "\"", "\"\"") + '"';
-    }
-    fields.push_back(std::move(field));
-  }
-  return Joined(fields, ",") + "\n";
-}
 
 std::string Number(double value) {
   constexpr double kExactIntegers = 9007199254740992.0;
@@ -74,15 +38,8 @@ std::string Bytes(uint64_t bytes) {
 }
 
 std::string DidYouMean(std::string_view word, const Lines& candidates) {
-  std::string best;
-  size_t least = std::max<size_t>(2, word.size() / 3) + 1;
-  for (const std::string& candidate : candidates) {
-    const size_t distance = EditDistance(word, candidate);
-    if (distance >= least) continue;
-    least = distance;
-    best = candidate;
-  }
-  return best.empty() ? "" : "; did you mean " + best + "?";
+  const std::optional<std::string> closest = Closest(word, candidates);
+  return closest ? "; did you mean " + *closest + "?" : "";
 }
 
 }  // namespace puzzled::cli

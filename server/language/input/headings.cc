@@ -19,7 +19,7 @@ constexpr std::string_view kNumberWords[] = {"cost", "weight",   "distance",  "l
                                              "time", "estimate", "heuristic", "value"};
 constexpr std::string_view kOtherNumberWords[] = {"h",     "dist",  "miles", "minutes",
                                                   "hours", "price", "fare"};
-// Columns that are there for people. Any other, such as "one way", may change the answer.
+// The headings of columns that can be left out. Another, such as "one way", may change the answer.
 constexpr std::string_view kCounterWords[] = {"#", "id", "index", "no", "no."};
 constexpr std::string_view kNoteWords[] = {"label",    "name",   "note",    "notes",      "comment",
                                            "comments", "remark", "remarks", "description"};
@@ -33,14 +33,12 @@ bool IsOneOf(const TableCell& cell, std::span<const std::string_view> words) {
   return std::ranges::count(words, Lower(cell.text)) > 0;
 }
 
-bool IsAside(const TableCell& cell) {
+bool IsIgnorable(const TableCell& cell) {
   return IsOneOf(cell, kCounterWords) || IsOneOf(cell, kNoteWords);
 }
 
-bool IsNumber(const TableCell& cell) { return SpelledNumber::Of(cell.text).has_value(); }
-
-// Moving columns takes more than the first word: "Target time" is no place.
-Heading SureHeadingOf(const TableCell& cell) {
+// Columns are moved by all the words of a heading: "Target time" heads numbers, not destinations.
+Heading HeadingByAllWords(const TableCell& cell) {
   const std::string lower = Lower(cell.text);
   for (size_t at = 0, end = 0; at < lower.size(); at = end + 1) {
     end = std::min(lower.find_first_of(" _()[]", at), lower.size());
@@ -64,15 +62,15 @@ std::vector<Heading> WantedTexts(const Shape& shape) {
   return {};
 }
 
-// Where a row has each heading, if it has each once and none is the name of a place in the table.
+// The column of each wanted heading, if `header` has each once and none is also a name in the data.
 std::optional<std::vector<size_t>> FindTexts(std::span<const TableRow> rows, const TableRow& header,
                                              std::span<const Heading> wanted) {
   const std::vector<TableCell>& cells = header.cells;
   if (std::ranges::any_of(cells, IsNumber)) return std::nullopt;
   std::vector<size_t> columns;
   for (const Heading heading : wanted) {
-    if (std::ranges::count(cells, heading, SureHeadingOf) != 1) return std::nullopt;
-    columns.push_back(std::ranges::find(cells, heading, SureHeadingOf) - cells.begin());
+    if (std::ranges::count(cells, heading, HeadingByAllWords) != 1) return std::nullopt;
+    columns.push_back(std::ranges::find(cells, heading, HeadingByAllWords) - cells.begin());
   }
   for (const TableRow& row : rows) {
     if (SameCells(row, header)) continue;
@@ -84,7 +82,7 @@ std::optional<std::vector<size_t>> FindTexts(std::span<const TableRow> rows, con
   return columns;
 }
 
-// The cells in the longest of the rows below a header.
+// The number of cells in the longest of the rows below a header.
 size_t WidthOfData(std::span<const TableRow> table) {
   size_t width = 0;
   for (const TableRow& row : table) {
@@ -102,16 +100,18 @@ bool CallsForArranging(std::span<const TableRow> table, std::span<const size_t> 
     return cells.size() > texts.size() && IsOneOf(cells[texts.size()], kCounterWords) &&
            separator != ' ';
   }
-  // A title has more to say than there are columns; and between spaces, a heading may be two cells.
-  const auto matters = [](const TableCell& cell) { return !cell.text.empty() && !IsAside(cell); };
+  // A row with more cells than the data is a title. Split at spaces, one heading may be two cells.
+  const auto matters = [](const TableCell& cell) {
+    return !cell.text.empty() && !IsIgnorable(cell);
+  };
   const auto known = [](const TableCell& cell) {
-    return IsAside(cell) || SureHeadingOf(cell) != Heading::kUnknown;
+    return IsIgnorable(cell) || HeadingByAllWords(cell) != Heading::kUnknown;
   };
   if (separator == ' ') return cells.size() == width && std::ranges::all_of(cells, known);
   return static_cast<size_t>(std::ranges::count_if(cells, matters)) <= width;
 }
 
-// The column of numbers, if there is one. All others but the texts must be safe to leave out.
+// The column of numbers, if there is one. Refuses any further column that is not safe to leave out.
 std::optional<size_t> FindNumber(std::span<const TableRow> table, std::span<const size_t> texts) {
   const TableRow& header = table[0];
   std::optional<size_t> found;
@@ -129,9 +129,9 @@ std::optional<size_t> FindNumber(std::span<const TableRow> table, std::span<cons
         !some_cell([](const TableCell& cell) { return !cell.text.empty(); })) {
       continue;
     }
-    if (IsAside(heading)) {
+    if (IsIgnorable(heading)) {
       if (some_cell(IsNumber)) doubtful = column;
-    } else if (SureHeadingOf(heading) != Heading::kNumber) {
+    } else if (HeadingByAllWords(heading) != Heading::kNumber) {
       FailAt(header,
              fmt::format("{} may matter, but has no heading that is known; head it \"cost\" to "
                          "have it read, or \"notes\" to leave it out",
@@ -196,14 +196,14 @@ void ArrangeByHeader(std::vector<TableRow>& rows, const Shape& shape, char separ
     const auto like_data = [&](const TableRow& row) {
       return row.cells.size() == table[0].cells.size();
     };
-    // Two names below a row like them are just an edge, whatever they are.
+    // Below another row of two names, two names are an edge, even if they read like a header.
     if (table[0].cells.size() == wanted.size() &&
         std::ranges::any_of(std::span(rows).first(first), like_data))
       return;
     const std::optional<size_t> number = FindNumber(table, *columns);
-    const bool before_aside = number && std::ranges::count(*columns, *number + 1) == 0;
+    const bool before_ignored = number && std::ranges::count(*columns, *number + 1) == 0;
     if (number) columns->push_back(*number);
-    return Arrange(table, *columns, separator == ',' && before_aside);
+    return Arrange(table, *columns, separator == ',' && before_ignored);
   }
 }
 

@@ -8,7 +8,8 @@
 
 namespace puzzled::language {
 
-inline constexpr size_t kMostRowsAbove = 20;  // The titles and the header, above the data.
+// The most rows that titles and a header may take above the data.
+inline constexpr size_t kMostRowsAbove = 20;
 
 enum class Heading : uint8_t {
   kUnknown,
@@ -18,12 +19,11 @@ enum class Heading : uint8_t {
   kNumber,  // cost
 };
 
-// By the cell's first word, as in "From city" or "node1".
+// The kind of heading that a cell is, by its first word, as in "From city" or "node1".
 Heading HeadingOf(const TableCell& cell);
 
-// For a `shape` of one or two texts and a number. Where a header names those columns, and they are
-// in another order or among others, leaves just them, in order. Throws
-// `ValueError` rather than drop a column that may matter.
+// Reorders the columns as their header says, and drops the others, if `shape` is one or two texts
+// and a number. Throws `ValueError` rather than drop a column that may matter.
 void ArrangeByHeader(std::vector<TableRow>& rows, const Shape& shape, char separator);
 
 }  // namespace puzzled::language

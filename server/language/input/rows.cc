@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/csv.h"
 #include "base/text.h"
 #include "language/values/meter.h"
 #include "language/values/text_methods.h"
@@ -11,77 +12,62 @@
 namespace puzzled::language {
 namespace {
 
+bool IsComment(std::string_view line) {
+  line = Trim(line);
+  return line == "#" || line.starts_with("# ") || line.starts_with("// ") ||
+         line.starts_with("```");
+}
+
+// Splits rows, and charges each cell to the meter as it is made.
 class RowSplitter {
  public:
-  RowSplitter(std::string_view text, char separator) : text_(text), separator_(separator) {}
+  RowSplitter(std::string_view text, char separator)
+      : separator_(separator), csv_(text, separator == ' ' ? " \t" : std::string(1, separator)) {}
 
-  bool done() const { return at_ >= text_.size(); }
+  bool done() const { return csv_.rest().empty(); }
 
-  TableRow Next(bool comments) {
-    TableRow row = {.line = line_};
-    std::string_view rest = text_.substr(at_);
-    const std::string_view line = TakeLine(rest);
-    const std::string_view trimmed = Trim(line);
-    if (comments && (trimmed == "#" || trimmed.starts_with("# ") || trimmed.starts_with("// ") ||
-                     trimmed.starts_with("```"))) {
-      at_ += line.size();
+  TableRow Next(Comments comments) {
+    TableRow row = {.line = csv_.line()};
+    const std::string_view line = csv_.rest().substr(0, csv_.rest().find('\n'));
+    if (Trim(line).empty() || (comments == Comments::kSkipped && IsComment(line))) {
+      csv_.SkipLine();
     } else if (separator_ == kEachCharacter) {
-      for (size_t at = 0, start = 0; at < line.size() && !trimmed.empty(); start = at) {
+      for (size_t at = 0, start = 0; at < line.size(); start = at) {
         NextCodePoint(line, at);
         Add(row, {std::string(line.substr(start, at - start))});
       }
-      at_ += line.size();
+      csv_.SkipLine();
     } else {
-      for (Add(row, Cell(row)); !AtLineEnd(); Add(row, Cell(row))) ++at_;
+      for (CsvCell cell; !cell.ends_row;) {
+        cell = csv_.NextCell();
+        row.unclosed = cell.quoting == Quoting::kUnclosed;
+        Add(row, Cleaned(cell));
+      }
       while (!row.cells.empty() && row.cells.back().text.empty()) row.cells.pop_back();
     }
-    ++at_;
-    ++line_;
     return row;
   }
 
  private:
-  bool AtLineEnd() const { return done() || text_[at_] == '\n'; }
-  bool AtSeparator() const {
-    return text_[at_] == separator_ || (separator_ == ' ' && text_[at_] == '\t');
+  static TableCell Cleaned(const CsvCell& cell) {
+    const bool quoted = cell.quoting != Quoting::kNone;
+    std::string_view text = Trim(cell.text);
+    if (!quoted && text.size() > 2 && text.starts_with('\'') && text.ends_with('\'')) {
+      text = text.substr(1, text.size() - 2);
+    }
+    return {Composed(text), quoted};
   }
 
   void Add(TableRow& row, TableCell cell) {
     Spend(4 + cell.text.size() / 4);
     ExpectItems(++cells_);
     if (Meter* meter = Meter::current())
-      meter->Foresee(cells_ * sizeof(TableCell) + line_ * sizeof(TableRow));
+      meter->Foresee(cells_ * sizeof(TableCell) + row.line * sizeof(TableRow));
     row.cells.push_back(std::move(cell));
   }
 
-  TableCell Cell(TableRow& row) {
-    while (!done() && (text_[at_] == ' ' || (text_[at_] == '\t' && separator_ != '\t'))) ++at_;
-    TableCell cell;
-    // Within quotes, a doubled quote is one, and separators and line ends are text.
-    cell.quoted = !done() && text_[at_] == '"';
-    for (bool open = cell.quoted; open;) {
-      const size_t quote = std::min(text_.find('"', at_ + 1), text_.size());
-      cell.text += text_.substr(at_ + 1, quote - at_ - 1);
-      row.unclosed = quote == text_.size();
-      at_ = std::min(quote + 1, text_.size());
-      open = !done() && text_[at_] == '"';
-      if (open) cell.text += '"';
-    }
-    line_ += std::ranges::count(cell.text, '\n');
-    while (!AtLineEnd() && !AtSeparator()) cell.text += text_[at_++];
-    std::string_view trimmed = Trim(cell.text);
-    if (!cell.quoted && trimmed.size() > 2 && trimmed.starts_with('\'') &&
-        trimmed.ends_with('\'')) {
-      trimmed = trimmed.substr(1, trimmed.size() - 2);
-    }
-    cell.text = Composed(trimmed);
-    return cell;
-  }
-
-  std::string_view text_;
   char separator_;
-  size_t at_ = 0;
-  size_t line_ = 1;
+  CsvReader csv_;
   size_t cells_ = 0;
 };
 
@@ -108,6 +94,8 @@ std::optional<Value> ReadWithMark(const std::string& text, char decimal_mark) {
 
 }  // namespace
 
+bool IsNumber(const TableCell& cell) { return SpelledNumber::Of(cell.text).has_value(); }
+
 bool SameCells(const TableRow& a, const TableRow& b) {
   return std::ranges::equal(a.cells, b.cells, {}, &TableCell::text, &TableCell::text);
 }
@@ -116,7 +104,8 @@ void FailAt(const TableRow& row, std::string_view cause) {
   throw ValueError(fmt::format("row {}: {}", row.line, cause));
 }
 
-std::vector<TableRow> SplitRows(std::string_view text, char separator, bool comments, size_t most) {
+std::vector<TableRow> SplitRows(std::string_view text, char separator, Comments comments,
+                                size_t most) {
   std::vector<TableRow> rows;
   size_t margin = SIZE_MAX;
   bool after_blank = false;

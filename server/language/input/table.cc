@@ -18,8 +18,8 @@ constexpr size_t kSampleRows = 64;
 
 bool IsHeading(const TableCell& cell) { return HeadingOf(cell) != Heading::kUnknown; }
 
-// As it looks: without characters that do not show, and with plain spaces and letters for wide
-// ones.
+// A text as it looks on a screen: without invisible characters, and with plain spaces and letters
+// in place of unusual spaces and full-width letters.
 std::string Appearance(std::string_view text) {
   std::string plain;
   for (size_t at = 0; at < text.size();) {
@@ -33,9 +33,7 @@ std::string Appearance(std::string_view text) {
   return plain;
 }
 
-bool IsNumeric(const TableCell& cell) { return SpelledNumber::Of(cell.text).has_value(); }
-
-// The commonest number of cells among the rows that `counts`; of equals, the greatest.
+// The commonest number of cells among the rows that `counts` accepts. A tie goes to the greatest.
 template <typename Predicate>
 size_t CommonWidth(const std::vector<TableRow>& rows, Predicate counts) {
   std::map<size_t, size_t> tally = {{0, 0}};
@@ -53,7 +51,7 @@ class TableReader {
       : shape_(shape),
         characters_(shape.uniform && shape.Item(0).longest == 1 && shape.longest > 2),
         separator_(ChooseSeparator(text)),
-        rows_(SplitRows(text, separator_, !characters_, SIZE_MAX)) {}
+        rows_(SplitRows(text, separator_, comments(), SIZE_MAX)) {}
 
   Reading Run() {
     Reading table{Value::List({}), Value::List({})};
@@ -77,6 +75,9 @@ class TableReader {
   }
 
  private:
+  // In a grid of characters, "#" is a wall.
+  Comments comments() const { return characters_ ? Comments::kRead : Comments::kSkipped; }
+
   static std::string Quoted(const TableCell& cell) { return Brief(Value::Text(cell.text)); }
 
   // What keeps a row from having the shape; empty if nothing does.
@@ -96,7 +97,7 @@ class TableReader {
       const Shape& column = shape_.Item(i);
       const size_t place = (row.columns.empty() ? i : row.columns[i]) + 1;
       if (cell.text.empty()) return fmt::format("column {} is empty", place);
-      if (column.is_number() && !IsNumeric(cell))
+      if (column.is_number() && !IsNumber(cell))
         return fmt::format("column {} should be a number, not {}", place, Quoted(cell));
       if (column.type == Value::Type::kBool && !ReadBoolean(cell.text)) {
         return fmt::format("column {} should be True or False, not {}", place, Quoted(cell));
@@ -105,23 +106,23 @@ class TableReader {
     return {};
   }
 
-  // The one under which most rows fit; of equals, the one that finds most cells.
+  // The separator under which most rows fit. A tie goes to the one that finds most cells.
   char ChooseSeparator(std::string_view text) const {
     const std::string candidates =
         std::string(kSeparators) + std::string(characters_ ? 1 : 0, kEachCharacter);
     std::pair<size_t, size_t> best_score;
     char best = candidates[0];
     for (size_t rank = 0; rank < candidates.size(); ++rank) {
-      // A likelier separator left inside a text speaks against this one.
+      // A row does not count if a likelier separator is left inside one of its texts.
       const auto clean = [&](const TableCell& cell) {
-        if (cell.quoted || IsNumeric(cell)) return true;
+        if (cell.quoted || IsNumber(cell)) return true;
         const std::string_view likelier =
             kSeparators.substr(0, std::min<size_t>(rank, characters_ ? 3 : rank));
         return cell.text.find_first_of(likelier) == std::string::npos &&
                (!characters_ || CountCodePoints(cell.text) == 1);
       };
       std::pair<size_t, size_t> score;
-      for (const TableRow& row : SplitRows(text, candidates[rank], !characters_, kSampleRows)) {
+      for (const TableRow& row : SplitRows(text, candidates[rank], comments(), kSampleRows)) {
         if (!std::ranges::all_of(row.cells, clean) || IsSpacedOut(row, candidates[rank])) continue;
         score.first += Fault(row).empty() ? 1 : 0;
         score.second += row.cells.size() - 1;
@@ -147,7 +148,7 @@ class TableReader {
                               separator_ == kEachCharacter);
   }
 
-  void NeedFit(const TableRow& row) const {
+  void RequireFit(const TableRow& row) const {
     if (const std::string fault = Fault(row); !fault.empty()) FailAt(row, fault);
     if (!Fits(row))
       FailAt(row, fmt::format("it has {}, but most rows have {}", Counted(row.cells.size(), "cell"),
@@ -159,8 +160,8 @@ class TableReader {
     size_t first = std::ranges::find_if(rows_, [this](const TableRow& row) { return Fits(row); }) -
                    rows_.begin();
     if (first == rows_.size())
-      NeedFit(rows_[rows_.size() > 1 && std::ranges::all_of(rows_[0].cells, IsHeading) ? 1 : 0]);
-    if (first > kMostRowsAbove) NeedFit(rows_[kMostRowsAbove]);
+      RequireFit(rows_[rows_.size() > 1 && std::ranges::all_of(rows_[0].cells, IsHeading) ? 1 : 0]);
+    if (first > kMostRowsAbove) RequireFit(rows_[kMostRowsAbove]);
     if (first + 1 < rows_.size() && IsHeaderOfTexts(first)) ++first;
     if (first == 0) return 0;
     const std::unordered_set<std::string_view> names = NamesFrom(first);
@@ -186,7 +187,7 @@ class TableReader {
       const bool set_apart = cells.size() == 1 || i + 1 < first || rows_[i + 1].after_blank;
       if (labels && IsHeading(cells[std::min(cells.size(), width_) - 1])) continue;
       if (names_data || !(labels || (set_apart && (cells.size() != width_ || i + 1 < first))))
-        NeedFit(rows_[i]);
+        RequireFit(rows_[i]);
     }
     return first;
   }
@@ -213,21 +214,21 @@ class TableReader {
     return labelled;
   }
 
-  // Where no column is of numbers, a header fits as well as any row. It shows by its words, or by
-  // standing above names that are all numbers.
+  // In a table with no column of numbers, a header fits the shape as well as any row. It is known
+  // by its words, or by standing above names that are all numbers.
   bool IsHeaderOfTexts(size_t place) const {
     const std::vector<TableCell>& cells = rows_[place].cells;
-    if (characters_ || std::ranges::any_of(cells, IsNumeric)) return false;
+    if (characters_ || std::ranges::any_of(cells, IsNumber)) return false;
     const bool above_numbers = std::ranges::all_of(
         std::span(rows_).subspan(place + 1),
-        [](const TableRow& row) { return std::ranges::all_of(row.cells, IsNumeric); });
+        [](const TableRow& row) { return std::ranges::all_of(row.cells, IsNumber); });
     if (!above_numbers && !std::ranges::all_of(cells, IsHeading)) return false;
     const std::unordered_set<std::string_view> names = NamesFrom(place + 1);
     return std::ranges::none_of(cells,
                                 [&](const TableCell& cell) { return names.contains(cell.text); });
   }
 
-  // Two spellings of one name would be two things, and nobody could see why.
+  // Two names that look the same would be different values, and nobody could see why.
   void RefuseLookAlikes(std::span<const TableRow> data) const {
     std::unordered_map<std::string, std::pair<const TableCell*, size_t>> first_seen;
     for (const TableRow& row : data) {
@@ -267,13 +268,13 @@ class TableReader {
   }
 
   Value ReadRow(const TableRow& row) const {
-    NeedFit(row);
+    RequireFit(row);
     std::vector<Value> values;
     values.reserve(row.cells.size());
     for (const TableCell& cell : row.cells) {
       const Shape& column = shape_.Item(values.size());
       const bool any = column.type == Value::Type::kNone;
-      if (column.is_number() || (any && IsNumeric(cell))) {
+      if (column.is_number() || (any && IsNumber(cell))) {
         const Value number = NumberIn(row, cell);
         values.push_back(column.type == Value::Type::kInt ? WholeAsInteger(number) : number);
       } else if (any || column.type == Value::Type::kText) {
@@ -304,7 +305,7 @@ Reading ReadTable(std::string_view text, const Shape& row) { return TableReader(
 
 std::optional<Shape> GuessRowShape(std::string_view text) {
   for (const char separator : kSeparators) {
-    const std::vector<TableRow> rows = SplitRows(text, separator, true, kSampleRows);
+    const std::vector<TableRow> rows = SplitRows(text, separator, Comments::kSkipped, kSampleRows);
     const size_t width = CommonWidth(rows, [](const TableRow&) { return true; });
     if (width < 2) continue;
     Shape shape = {
@@ -312,7 +313,7 @@ std::optional<Shape> GuessRowShape(std::string_view text) {
     for (size_t i = 0; i < width; ++i) {
       std::ptrdiff_t numbers_ahead = 0;
       for (const TableRow& row : rows) {
-        if (row.cells.size() == width) numbers_ahead += IsNumeric(row.cells[i]) ? 1 : -1;
+        if (row.cells.size() == width) numbers_ahead += IsNumber(row.cells[i]) ? 1 : -1;
       }
       shape.parts.push_back({numbers_ahead >= 0 ? Value::Type::kDecimal : Value::Type::kText});
     }

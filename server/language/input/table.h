@@ -12,13 +12,13 @@ namespace puzzled::language {
 
 struct Reading {
   Value value;
-  Value row_numbers;  // Where it was read as a table: the row of the file that gave each item.
+  Value row_numbers;  // For a table, the row of the file that gave each item.
 };
 
 // A list of rows, each of the shape `row`. Throws `ValueError`.
 Reading ReadTable(std::string_view text, const Shape& row);
 
-// The shape of the rows, where `text` looks like a table at all.
+// The shape of the rows, if `text` looks like a table at all.
 std::optional<Shape> GuessRowShape(std::string_view text);
 
 }  // namespace puzzled::language

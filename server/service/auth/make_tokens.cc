@@ -29,6 +29,7 @@ struct Person {
   Role role = Role::kStudent;
 };
 
+// Takes the separator that splits the most rows.
 std::vector<TableRow> ReadClassTable(std::string_view text) {
   std::vector<TableRow> best = ReadTable(text, '\t');
   const auto split_rows = [](const std::vector<TableRow>& rows) {
@@ -42,18 +43,19 @@ std::vector<TableRow> ReadClassTable(std::string_view text) {
   return best;
 }
 
-bool IsWordy(char byte) { return (byte & 0x80) != 0 || std::isalpha(byte) != 0; }
+bool IsPartOfLetter(char byte) { return (byte & 0x80) != 0 || std::isalpha(byte) != 0; }
 
-std::string Squeezed(std::string_view heading) {
+// A heading in lower case, without spaces or punctuation.
+std::string HeadingKey(std::string_view heading) {
   std::string word = Lower(Composed(heading));
-  std::erase_if(word, [](char byte) { return !IsWordy(byte) && std::isdigit(byte) == 0; });
+  std::erase_if(word, [](char byte) { return !IsPartOfLetter(byte) && std::isdigit(byte) == 0; });
   return word;
 }
 
 std::optional<size_t> FindColumn(const TableRow& row, std::string_view headings) {
   for (const std::string_view heading : Split(headings, " ")) {
     for (size_t column = 0; column < row.cells.size(); ++column) {
-      if (!heading.empty() && Squeezed(row.cells[column]) == heading) return column;
+      if (!heading.empty() && HeadingKey(row.cells[column]) == heading) return column;
     }
   }
   return std::nullopt;
@@ -101,7 +103,7 @@ Person PersonInBareRow(TableRow row, const std::string& path) {
       role_column = column;
     } else if (cell.find('@') != std::string::npos) {
       fallback = column;
-    } else if (std::ranges::any_of(cell, IsWordy)) {
+    } else if (std::ranges::any_of(cell, IsPartOfLetter)) {
       words.push_back(column);
     }
   }
@@ -123,7 +125,7 @@ std::vector<Person> ReadClass(const MakeTokensOptions& options) {
   const bool by_heading = !options.column.empty() && !by_number;
   const auto columns_of = [&](const TableRow& row) -> std::vector<size_t> {
     if (!by_heading) return NameColumns(row);
-    const auto column = FindColumn(row, Squeezed(options.column));
+    const auto column = FindColumn(row, HeadingKey(options.column));
     return column ? std::vector{*column} : std::vector<size_t>{};
   };
 
@@ -143,14 +145,14 @@ std::vector<Person> ReadClass(const MakeTokensOptions& options) {
 
   std::vector<Person> people;
   for (auto row = headed ? headings + 1 : rows.begin(); row != rows.end(); ++row) {
-    if (headed && row->cells == headings->cells) continue;  // Repeated on each page.
+    if (headed && row->cells == headings->cells) continue;  // A header repeated on each page.
     people.push_back(columns.empty() ? PersonInBareRow(*row, options.names_file)
                                      : PersonIn(*row, columns, role_column));
   }
   return people;
 }
 
-// `Ada O'Neill` is `ada-oneill`, and `ada@example.edu` is `ada`.
+// `Ada O'Neill` becomes `ada-oneill`, and `ada@example.edu` becomes `ada`.
 std::string FolderNameOf(std::string_view written) {
   const std::string lower = Lower(Composed(written.substr(0, written.find('@'))));
   std::string name;

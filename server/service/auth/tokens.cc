@@ -18,7 +18,7 @@ bool IsUnder(std::string_view folder, std::string_view puzzle_name) {
 
 }  // namespace
 
-// These need not look for `..`, which the catalog refuses in any name.
+// `MayWrite` and `MayRead` need not look for `..`, which the catalog refuses in any name.
 bool MayWrite(const Identity& identity, std::string_view puzzle_name) {
   return identity.role == Role::kTeacher || IsUnder(identity.name, puzzle_name);
 }
@@ -28,7 +28,7 @@ bool MayRead(const Identity& identity, std::string_view puzzle_name) {
          IsUnder(catalog::kBuiltInFolder, puzzle_name) || MayWrite(identity, puzzle_name);
 }
 
-// Digests are all of one length, so comparing them tells nothing of a token's.
+// A token is kept as its digest, so that the time of a comparison does not reveal its length.
 struct Tokens::Holder {
   Identity identity;
   std::string digest;

@@ -1,24 +1,23 @@
 #include "service/auth/tokens_file.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstdio>
 #include <cstring>
 #include <map>
-#include <memory>
+#include <span>
 #include <system_error>
 
+#include "base/csv.h"
 #include "base/decode.h"
+#include "base/file.h"
 #include "base/text.h"
 #include "catalog/names.h"
 
 namespace puzzled::service {
 namespace {
 
-// A hundred thousand people fit.
+// Room for a hundred thousand people.
 constexpr size_t kMaxTokensFileBytes = 16 << 20;
 
 using Cells = std::vector<std::string>;
@@ -30,15 +29,15 @@ Cells CellsOf(std::string_view line, char separator) {
   return std::move(rows[0].cells);
 }
 
-// The ways to read a line, of which the first that makes sense is taken: at blanks first, since a
-// token may hold any of the other separators.
-std::vector<Cells> ReadingsOf(std::string_view line) {
+// The line split at each possible separator; the caller takes the first split that makes sense.
+// Blanks come first, since a token may hold any of the other separators.
+std::vector<Cells> SplitsOf(std::string_view line) {
   std::string blanked;
   for (size_t offset = 0; offset < line.size();) {
     const char32_t code_point = NextCodePoint(line, offset);
     AppendCodePoint(blanked, IsSpace(code_point) ? U' ' : code_point);
   }
-  std::vector<Cells> readings;
+  std::vector<Cells> splits;
   for (const char separator : {' ', ',', ';', '|'}) {
     Cells cells = CellsOf(blanked, separator);
     std::erase(cells, "");
@@ -48,10 +47,10 @@ std::vector<Cells> ReadingsOf(std::string_view line) {
     }
     // In `ada, student ,x` the blanks are only padding.
     if (cells.size() >= 3 && std::strchr(",;|", cells.end()[-3].back()) == nullptr) {
-      readings.push_back(std::move(cells));
+      splits.push_back(std::move(cells));
     }
   }
-  return readings;
+  return splits;
 }
 
 // A line of headings, which says where each field is.
@@ -72,7 +71,7 @@ std::optional<Heading> ReadHeading(std::string_view line) {
   return std::nullopt;
 }
 
-bool HoldsNothing(std::string_view line) {
+bool IsBlankOrComment(std::string_view line) {
   const size_t first = line.find_first_not_of(" \t,;|\"");
   return first == std::string_view::npos || line[first] == '#' ||
          (line.size() == 5 && line.starts_with("sep="));
@@ -80,80 +79,53 @@ bool HoldsNothing(std::string_view line) {
 
 std::optional<TokenLine> ParseTokenLine(std::string_view line,
                                         const std::optional<Heading>& heading) {
-  std::vector<Cells> readings = ReadingsOf(line);
+  std::vector<Cells> splits = SplitsOf(line);
   if (heading) {
     const Cells cells = CellsOf(line, heading->separator);
     if (std::max({heading->name, heading->role, heading->token}) < cells.size()) {
-      readings.insert(readings.begin(),
-                      {cells[heading->name], cells[heading->role], cells[heading->token]});
+      splits.insert(splits.begin(),
+                    {cells[heading->name], cells[heading->role], cells[heading->token]});
     }
   }
-  for (const Cells& cells : readings) {
+  for (const Cells& cells : splits) {
     const auto role_cell = cells.end() - 2;
     if (const std::optional<Role> role = RoleNamed(*role_cell); role && !cells.back().empty()) {
-      const std::string name = fmt::format("{}", fmt::join(cells.begin(), role_cell, " "));
+      const std::string name = Joined(std::span(cells.begin(), role_cell), " ");
       return TokenLine{{Composed(name), *role}, cells.back()};
     }
   }
   return std::nullopt;
 }
 
-// Moves `offset` past the cell, to its separator or the end of its row.
-std::string ReadCell(std::string_view text, char separator, size_t& offset) {
-  while (separator != ' ' && offset < text.size() && text[offset] == ' ') ++offset;
-  std::string cell;
-  if (offset < text.size() && text[offset] == '"') {
-    for (++offset; offset < text.size(); ++offset) {
-      if (text[offset] == '"') {
-        ++offset;
-        if (!text.substr(offset).starts_with('"')) break;  // Two quotes stand for one.
-      }
-      cell += text[offset];
-    }
-  }
-  while (offset < text.size() && text[offset] != separator && text[offset] != '\n') {
-    cell += text[offset++];
-  }
-  return std::string(Trim(cell));
-}
-
 }  // namespace
 
 std::string ReadTextFile(const std::string& path) {
-  const std::unique_ptr<FILE, int (*)(FILE*)> file(
-      path == "-" ? fdopen(dup(STDIN_FILENO), "rb") : std::fopen(path.c_str(), "rbe"), std::fclose);
   std::string bytes;
-  while (file && !std::feof(file.get()) && !std::ferror(file.get())) {
-    if (bytes.size() > kMaxTokensFileBytes) {
-      throw TokensError(
-          fmt::format("{}: the file is over {} MiB", path, kMaxTokensFileBytes >> 20));
-    }
-    char block[4096];
-    bytes.append(block, std::fread(block, 1, sizeof block, file.get()));
-  }
-  if (!file || std::ferror(file.get())) {
+  try {
+    bytes = ReadWholeFile(path, kMaxTokensFileBytes);
+  } catch (const std::system_error& error) {
     throw TokensError(
-        fmt::format("cannot read {}: {}", path, std::generic_category().message(errno)));
+        error.code() == std::errc::file_too_large
+            ? fmt::format("{}: the file is over {} MiB", path, kMaxTokensFileBytes >> 20)
+            : fmt::format("cannot read {}: {}", path, error.code().message()));
   }
   if (bytes.starts_with("PK\3\4") || bytes.starts_with("\xD0\xCF\x11\xE0") ||
       bytes.starts_with("{\\rtf")) {
     throw TokensError(path + ": this is a workbook or a document; save it as CSV or plain text");
   }
-  return DecodeText(bytes);
+  std::string text = DecodeText(bytes);
+  // Zeros are left by binary data, and by UTF-16 that has no BOM and begins with no Latin letter.
+  if (const size_t zero = text.find('\0'); zero != std::string::npos) {
+    throw TokensError(fmt::format("{}:{}: there is a zero byte; save the file as UTF-8 text", path,
+                                  1 + std::count(text.data(), text.data() + zero, '\n')));
+  }
+  return text;
 }
 
 std::vector<TableRow> ReadTable(std::string_view text, char separator) {
   std::vector<TableRow> rows;
-  size_t line = 1;
-  for (size_t offset = 0; offset < text.size();) {
-    const size_t begin = offset;
-    TableRow row{.line = line};
-    for (bool more = true; more; offset = std::min(offset + 1, text.size())) {
-      row.cells.push_back(ReadCell(text, separator, offset));
-      more = text.substr(offset).starts_with(separator);
-    }
-    line += std::count(text.begin() + begin, text.begin() + offset, '\n');
-    while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
+  for (CsvReader reader(text, {&separator, 1}); !reader.rest().empty();) {
+    TableRow row{.line = reader.line(), .cells = reader.NextRow()};
     // A lone `#` before other cells is the heading of a column of numbers.
     const bool comment = !row.cells.empty() && row.cells[0].starts_with('#') &&
                          (row.cells[0].size() > 1 || row.cells.size() == 1);
@@ -186,7 +158,7 @@ std::vector<TokenLine> ReadTokensFile(const std::string& path) {
   std::map<std::string, size_t> line_of_token;
   for (size_t index = 0; index < lines.size(); ++index) {
     const std::string_view line = lines[index];
-    if (HoldsNothing(Trim(line)) || is_heading(line)) continue;
+    if (IsBlankOrComment(Trim(line)) || is_heading(line)) continue;
     // No message quotes the line: with its fields out of order, any of them may be the token.
     const auto fault = [&](const std::string& what) {
       return TokensError(fmt::format("{}:{}: {}", path, index + 1, what));

@@ -28,7 +28,7 @@ std::vector<TableRow> ReadTable(std::string_view text, char separator);
 
 std::optional<Role> RoleNamed(std::string_view word);
 
-// Why nobody can have this name, or empty if somebody can.
+// The reason that `name` cannot be a person's name, or empty if it can.
 std::string FaultOfPersonName(std::string_view name);
 
 // Throws `TokensError`.

@@ -50,11 +50,6 @@ void RequireSendable(const std::string& source, Code code) {
                                   source.size(), kMaxSentSourceBytes));
 }
 
-// A source as it was stored, or decoded if that is not UTF-8.
-std::string SourceText(const std::string& bytes) {
-  return IsValidUtf8(bytes) ? bytes : DecodeText(bytes);
-}
-
 // Returns false if the puzzle was deleted since the folder was read.
 bool WriteListing(Call& call, const std::string& name, Detail detail, v1::Puzzle& out) {
   try {
@@ -112,7 +107,7 @@ void HandleGetPuzzle(Call& call) {
   const PuzzleFile puzzle = FindPuzzle(call, request.name());
   v1::GetPuzzleResponse response;
   v1::Puzzle& out = *response.mutable_puzzle();
-  out.set_source(SourceText(puzzle.entry.source));
+  out.set_source(DecodeText(puzzle.entry.source, LineEnds::kAsSaved));
   RequireSendable(out.source(), Code::kResourceExhausted);
   *response.mutable_diagnostics() = Describe(call, puzzle, {}, Detail::kFull, out);
   call.Send(response);
@@ -135,9 +130,9 @@ void HandlePutPuzzle(Call& call) {
   }
   std::string_view name = request.name();
   if (name.ends_with(catalog::kExtension)) name.remove_suffix(catalog::kExtension.size());
-  const PuzzleFile puzzle =
-      NamedFile({Clip(name),
-                 SourceText(request.source().empty() ? request.source_file() : request.source())});
+  const PuzzleFile puzzle = NamedFile(
+      {Clip(name), DecodeText(request.source().empty() ? request.source_file() : request.source(),
+                              LineEnds::kAsSaved)});
   RequireSendable(puzzle.entry.source, Code::kInvalidArgument);
 
   v1::PutPuzzleResponse response;

@@ -9,10 +9,12 @@
 
 #include <charconv>
 #include <cstring>
-#include <fstream>
 #include <iterator>
 #include <memory>
 #include <stdexcept>
+#include <system_error>
+
+#include "base/file.h"
 
 namespace puzzled::service {
 namespace {
@@ -20,9 +22,12 @@ namespace {
 constexpr std::string_view kUnixScheme = "unix:";
 
 std::string ReadPemFile(const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
-  if (!file) throw std::runtime_error(fmt::format("cannot read {}: {}", path, strerror(errno)));
-  return {std::istreambuf_iterator<char>(file), {}};
+  constexpr size_t kMaxPemBytes = 16 << 20;
+  try {
+    return ReadWholeFile(path, kMaxPemBytes);
+  } catch (const std::system_error& error) {
+    throw std::runtime_error(fmt::format("cannot read {}: {}", path, error.code().message()));
+  }
 }
 
 template <typename Object>

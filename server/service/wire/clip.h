@@ -7,7 +7,7 @@
 
 namespace puzzled::service {
 
-// No message is larger; the call fails instead.
+// A call fails rather than send a larger message.
 inline constexpr size_t kMaxMessageBytes = 3 << 20;
 // A list in an answer, such as a page of puzzles, ends once it is this large.
 inline constexpr size_t kMaxListBytes = 1 << 20;
@@ -17,7 +17,7 @@ inline constexpr size_t kMaxNamedStateBytes = 1 << 20;
 inline constexpr size_t kMaxWordsBytes = 16 << 10;
 // A name that a request gave, where a message or the log repeats it.
 inline constexpr size_t kMaxShownNameBytes = 200;
-// A source and a parameter of the greatest size, and some more.
+// A request has room for a source and a parameter of the greatest size, with some to spare.
 inline constexpr size_t kMaxRequestBytes = 16 << 20;
 
 // Any bytes as valid UTF-8, which a Protobuf string must be. Ends in "..." if it was cut.

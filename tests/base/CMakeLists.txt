@@ -1,0 +1,1 @@
+puzzled_test(base puzzled_base)
