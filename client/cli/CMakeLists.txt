@@ -1,7 +1,8 @@
 find_package(CLI11 CONFIG REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
 puzzled_library(cli puzzled_base puzzled_proto Threads::Threads)
-target_link_libraries(puzzled_cli PRIVATE CLI11::CLI11)
+target_link_libraries(puzzled_cli PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 file(READ commands/template.puzzle PUZZLE_TEMPLATE)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS commands/template.puzzle)

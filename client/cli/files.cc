@@ -1,7 +1,6 @@
 #include "cli/files.h"
 
 #include <fmt/format.h>
-#include <pwd.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -108,16 +107,6 @@ std::string SiblingProgram(const std::string& name) {
   std::error_code error;
   const fs::path sibling = fs::read_symlink("/proc/self/exe", error).parent_path() / name;
   return !error && access(sibling.c_str(), X_OK) == 0 ? sibling.string() : name;
-}
-
-std::string UserPuzzleFolder() {
-  fs::path data = Environment("XDG_DATA_HOME");
-  if (!data.is_absolute()) {
-    std::string home = Environment("HOME");
-    if (const passwd* user = home.empty() ? getpwuid(getuid()) : nullptr) home = user->pw_dir;
-    data = fs::path(home.empty() ? "/" : home) / ".local/share";
-  }
-  return data / "puzzled/puzzles";
 }
 
 std::string ClientId() {

@@ -41,9 +41,6 @@ class OutputFile {
 // The path of a program in the same folder as this one, or else its bare name, for PATH to find.
 std::string SiblingProgram(const std::string& name);
 
-// Where a private server keeps this user's puzzles.
-std::string UserPuzzleFolder();
-
 // An identifier that is constant for one user on one machine, and reveals nothing about either.
 std::string ClientId();
 

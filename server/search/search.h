@@ -68,12 +68,23 @@ struct Search {
   void Note(std::string_view sentence);
 };
 
+enum class FrontierKind : uint8_t { kOther, kQueue, kStack, kPriorityQueue };
+enum class BoundKind : uint8_t { kNone, kDepth, kCost };  // What an iteration's bound limits.
+
+// What a client must know of a strategy to ask for it and to show its trace.
+struct Shape {
+  FrontierKind frontier = FrontierKind::kOther;  // `kOther` may ignore `Node::frontier_key`.
+  BoundKind bound = BoundKind::kNone;
+  bool needs_depth_limit = false;
+};
+
 struct Strategy {
   std::string_view name;
   std::string_view summary;
   std::string_view needs;
   std::string_view guarantees;
   std::span<const AnswerKind> kinds;
+  Shape shape;
   bool uses_heuristic = false;
   std::span<const std::string_view> options;  // The fields of `Options` that are its own.
   Outcome (*run)(Search&) = nullptr;

@@ -1,39 +1,32 @@
-#include <absl/strings/ascii.h>
-
 #include <CLI/CLI.hpp>
-#include <charconv>
-#include <cmath>
+#include <algorithm>
+#include <filesystem>
 #include <limits>
-#include <map>
 
+#include "base/quantity.h"
+#include "base/user_folder.h"
 #include "service/settings.h"
 
 namespace puzzled::service {
 namespace {
 
 constexpr int kUsageError = 2;
+constexpr double kNoTimeLimit = std::numeric_limits<double>::infinity();
 
-using Units = std::map<std::string, double>;
-
-// Reads "1.5GiB". CLI11's own reader of units keeps only six digits.
-double ReadQuantity(const std::string& flag, const std::string& text, const Units& units,
-                    const std::string& example) {
-  double number = 0;
-  const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), number);
-  const std::string rest(end, text.data() + text.size());
-  const auto unit = units.find(absl::AsciiStrToLower(absl::StripAsciiWhitespace(rest)));
-  if (fault != std::errc() || !std::isfinite(number) || number < 0 || unit == units.end()) {
-    throw CLI::ValidationError(flag, "expected something like " + example + ", not '" + text + "'");
-  }
-  return number * unit->second;
+// CLI11's own reader of units keeps only six digits, so these flags are read as texts.
+CLI::ValidationError BadQuantity(const std::string& flag, const std::string& text,
+                                 const std::string& example) {
+  return CLI::ValidationError(flag, "expected something like " + example + ", not '" + text + "'");
 }
 
+enum class ZeroTime : uint8_t { kUnlimited, kZero };
+
 CLI::Option* AddTime(CLI::App& app, const std::string& name, double& seconds,
-                     const std::string& help, bool zero_is_unlimited = true) {
+                     const std::string& help, ZeroTime zero = ZeroTime::kUnlimited) {
   const auto store = [=, &seconds](const std::string& text) {
-    const Units units = {{"", 1}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}};
-    seconds = ReadQuantity(name, text, units, "30s, 500ms or 2m");
-    if (seconds == 0 && zero_is_unlimited) seconds = std::numeric_limits<double>::infinity();
+    const std::optional<double> given = ReadSeconds(text);
+    if (!given) throw BadQuantity(name, text, "30s, 500ms or 2m");
+    seconds = *given == 0 && zero == ZeroTime::kUnlimited ? kNoTimeLimit : *given;
   };
   return app.add_option_function<std::string>(name, store, help)->type_name("TIME");
 }
@@ -41,16 +34,10 @@ CLI::Option* AddTime(CLI::App& app, const std::string& name, double& seconds,
 CLI::Option* AddSize(CLI::App& app, const std::string& name, uint64_t& bytes,
                      const std::string& help) {
   const auto store = [=, &bytes](const std::string& text) {
-    Units units = {{"", 1}, {"b", 1}};
-    int power = 0;
-    for (const std::string prefix : {"k", "m", "g", "t"}) {
-      ++power;
-      units[prefix] = units[prefix + "i"] = units[prefix + "ib"] = std::pow(1024, power);
-      units[prefix + "b"] = std::pow(1000, power);
-    }
-    const double given = ReadQuantity(name, text, units, "512MiB or 2GiB");
-    if (given < 1) throw CLI::ValidationError(name, "must be more than 0");
-    bytes = static_cast<uint64_t>(std::min(given, 0x1p62));
+    const std::optional<double> given = ReadByteCount(text);
+    if (!given) throw BadQuantity(name, text, "512MiB or 2GiB");
+    if (*given < 1) throw CLI::ValidationError(name, "must be more than 0");
+    bytes = static_cast<uint64_t>(std::min(*given, 0x1p62));
   };
   return app.add_option_function<std::string>(name, store, help)->type_name("SIZE");
 }
@@ -118,7 +105,7 @@ void AddLimitFlags(CLI::App& app, Settings& settings) {
 
 void AddOperationFlags(CLI::App& app, Settings& settings) {
   AddTime(app, "--drain-time", settings.drain_seconds, "How long searches may go on after SIGTERM",
-          false)
+          ZeroTime::kZero)
       ->default_str("5s");
   AddText(app, "--log-level", settings.log_level, "LEVEL", "The least that is logged");
   app.get_option("--log-level")->check(CLI::IsMember({"debug", "info", "warning", "error", "off"}));
@@ -128,7 +115,24 @@ void AddOperationFlags(CLI::App& app, Settings& settings) {
                "Stop at once when standard input is closed");
 }
 
-void NameVariables(CLI::App& app) {
+// The defaults under `--private`. The one client owns the machine, so it needs few limits.
+Settings PrivateSettings() {
+  Settings settings;
+  settings.http.address = "off";
+  settings.ceilings.seconds = settings.stall_seconds = kNoTimeLimit;
+  settings.ceilings.bytes = scheduler::UsableMemory() / 2;
+  settings.log_level = "error";
+  settings.exit_with_stdin = true;
+  // A client makes the folder when it has something to store.
+  if (std::error_code ignored; std::filesystem::is_directory(UserPuzzleFolder(), ignored)) {
+    settings.puzzles_folder = UserPuzzleFolder();
+    settings.allow_writes = true;
+  }
+  return settings;
+}
+
+// Lets PUZZLED_MAX_TIME stand in for --max-time, and so on.
+void AddEnvironmentNames(CLI::App& app) {
   for (CLI::Option* option : app.get_options()) {
     if (option == app.get_help_ptr()) continue;
     std::string name = "PUZZLED_" + option->get_lnames().front();
@@ -154,11 +158,20 @@ CLI::App* AddTokensCommand(CLI::App& app, MakeTokensOptions& options) {
 
 Command ReadCommand(int argc, char** argv) {
   Command command;
+  // Looked for before parsing, since it changes the defaults that the other flags replace.
+  const bool is_private = std::any_of(
+      argv, argv + argc, [](std::string_view word) { return word.starts_with("--private"); });
+  if (is_private) command.settings = PrivateSettings();
   CLI::App app("Searches puzzles and games for gRPC and HTTP clients.", "puzzled");
   AddAccessFlags(app, command.settings);
   AddLimitFlags(app, command.settings);
   AddOperationFlags(app, command.settings);
-  NameVariables(app);
+  // Variables meant for a lab's server, such as its tokens, must not reach a private one.
+  if (!is_private) AddEnvironmentNames(app);
+  app.add_flag("--private")
+      ->description("Take the defaults for one client's own server, and read no variables")
+      ->disable_flag_override()
+      ->needs("--listen");
   app.set_version_flag("--version", "puzzled " PUZZLED_VERSION);
   MakeTokensOptions token_options;
   const CLI::App* tokens = AddTokensCommand(app, token_options);

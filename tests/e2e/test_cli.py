@@ -6,6 +6,7 @@ import subprocess
 import unicodedata
 
 import pytest
+from harness import ROOT
 
 COUNTER = """puzzle "Counter"
 param top = 5
@@ -161,15 +162,82 @@ def test_a_full_trace_says_why_and_a_cut_one_says_so(run):
     assert len(re.findall(r"#\d", cut.stdout)) == 3 and "--max-trace" in cut.stderr
 
 
+def frontier_rows(done):
+    lines = done.stdout.splitlines()
+    return [re.split(r"  +", line.strip()) for line in lines if line[:4].strip().isdigit()]
+
+
 def test_the_frontier_is_the_textbooks(run):
-    table = run("solve", "romania", "--strategy", "astar", "--frontier").stdout
-    rows = [
-        re.split(r"  +", row.strip()) for row in table.splitlines() if row[:4].strip().isdigit()
-    ]
+    rows = frontier_rows(run("solve", "romania", "--strategy", "astar", "--frontier"))
     assert rows[0] == ["1", "Arad 366", "Sibiu 393, Timisoara 447, Zerind 449"]
     assert rows[1][2] == "Rimnicu 413, Fagaras 415, Timisoara 447, Zerind 449, Oradea 671"
     assert "Bucharest 450" in rows[3][2] and "Bucharest 450" not in rows[4][2]
     assert rows[5][1] == "Bucharest 418 (wins)"
+
+
+@pytest.mark.parametrize(
+    ("options", "order"),
+    [
+        ("astar --tie-break oldest", "b😀Zｚéa"),
+        ("astar --tie-break newest", "aéｚZ😀b"),
+        ("astar --tie-break lowest-estimate", "é😀aZｚb"),
+        ("astar --tie-break alphabetical", "Zabéｚ😀"),
+        ("ucs --tie-break alphabetical", "bｚZaé😀"),
+        ("greedy --tie-break newest", "é😀aZｚb"),
+        ("bfs", "b😀Zｚéa"),
+        ("dfs --order reversed", "aéｚZ😀b"),
+    ],
+)
+def test_the_frontier_is_in_the_order_of_expansion(run, options, order):
+    command = [
+        "solve",
+        ROOT / "tests/data/ties.puzzle",
+        "--strategy",
+        *options.split(),
+        "--frontier",
+    ]
+    first, *later = frontier_rows(run(*command))
+    assert first[2].split(", ") == [row[1] for row in later]
+    assert "".join(row[1][1] for row in later) == order
+    # The order is known before any of the nodes has left.
+    assert frontier_rows(run(*command, "--max-nodes", 1))[0] == first
+
+
+@pytest.mark.parametrize(
+    "search",
+    [
+        *(f"romania --strategy {name}" for name in ("ids", "idastar", "rbfs", "bidirectional")),
+        "nim --param heaps=[1,2] --strategy minimax",
+    ],
+)
+def test_the_head_of_the_frontier_is_taken_next(run, search):
+    done = run("solve", *search.split(), "--frontier")
+    assert "next first" in done.stdout
+    rows = frontier_rows(done)
+    pairs = [(a[2], b[1]) for a, b in zip(rows, rows[1:], strict=False) if a[2] != "(empty)"]
+    assert len(pairs) > 3
+    for waiting, taken in pairs:
+        assert waiting.startswith(taken.removesuffix(" (wins)"))
+
+
+@pytest.mark.parametrize(
+    ("strategy", "heading", "shows_f"),
+    [
+        ("ids", "Depth limit 0", False),
+        ("idastar", "Bound 366", True),
+        ("hill-climbing", "Attempt 1", True),
+    ],
+)
+def test_a_trace_says_what_an_iteration_limits(run, strategy, heading, shows_f):
+    trace = run("solve", "romania", "--strategy", strategy, "--trace").stdout
+    assert (trace.splitlines()[1], "f=366" in trace) == (heading, shows_f)
+
+
+def test_a_missing_depth_limit_names_the_flag(run):
+    for command in ("solve", "compare"):
+        done = run(command, "romania", "--strategy", "dls")
+        assert done.returncode == 2 and "--max-depth" in done.stderr
+    assert "--max-depth" not in run("solve", "romania", "--strategy", "bfs", "--weight", 2).stderr
 
 
 def drawn(path):

@@ -110,6 +110,15 @@ def test_options_and_traces(client):
         client.solve("romania", tie_break="first")
 
 
+def test_a_trace_gives_the_order_of_the_frontier(client):
+    result = client.solve(ROOT / "tests/data/ties.puzzle", tie_break="alphabetical", trace="full")
+    joined = [node for node in result.nodes if node.event == "generated" and node.parent]
+    joined.sort(key=lambda node: node.frontier_key)
+    assert [node.id for node in joined] == [n.id for n in result.nodes if n.event == "expanded"][1:]
+    assert (len(joined), result.started.frontier_kind) == (6, "priority_queue")
+    assert [each.name for each in client.strategies() if each.needs_depth_limit] == ["dls"]
+
+
 def test_leaving_a_stream_cancels_it(start_server):
     server = start_server("--max-time=0", "--log-level=info")
     with puzzled.Client(server.address) as client:

@@ -68,6 +68,21 @@ def test_a_bad_setting_is_an_error_as_a_flag_and_as_a_variable(flag, words):
         assert words in run.stderr
 
 
+def test_a_private_server_has_its_own_defaults_and_reads_no_variables(start_server, tmp_path):
+    variables = {"XDG_DATA_HOME": tmp_path, "PUZZLED_TOKENS": "absent"}
+    variables |= {"PUZZLED_MAX_TIME": "7", "PUZZLED_HTTP": "127.0.0.1:0"}
+    server = start_server("--private", env=variables)
+    assert server.http == "off" and "timeout" not in server.solve("nim").started["limits"]
+    assert not server.call("ListPuzzles")["caller"]["may_write"] and server.log() == ""
+
+    (tmp_path / "puzzled/puzzles").mkdir(parents=True)
+    server = start_server("--max-time=9s", "--private", env=variables)
+    assert server.solve("nim").started["limits"]["timeout"] == "9s"
+    server.call("PutPuzzle", {"name": "chain", "source": CHAIN})
+    assert (tmp_path / "puzzled/puzzles/chain.puzzle").exists()
+    assert "--listen" in puzzled("--private").stderr
+
+
 def test_variables_stand_in_for_flags(start_server, tmp_path):
     variables = {
         "PUZZLED_MAX_MEMORY": "0.5GiB",
@@ -100,7 +115,7 @@ def test_every_call_but_health_needs_a_token(start_server, tokens):
     server = start_server("--tokens", tokens)
     assert server.serving()
     unary = "Verify Audit ListMoves ListStrategies ListPuzzles GetPuzzle CheckPuzzle"
-    unary += " PutPuzzle DeletePuzzle"
+    unary += " DecodeSource PutPuzzle DeletePuzzle"
     for client in (server, server.client(token=ADA[:-1])):
         for call in (client.solve, client.explore):
             with refused("UNAUTHENTICATED", "token"):

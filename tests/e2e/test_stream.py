@@ -128,6 +128,27 @@ def test_a_compact_trace_unpacks_to_the_plain_one(server):
     assert [labels[n["move"]] for n in compact.nodes[1:]] == [n["action"] for n in plain[1:]]
 
 
+@pytest.mark.parametrize("compact", [False, True])
+@pytest.mark.parametrize("tie_break", ["OLDEST", "NEWEST", "LOWEST_ESTIMATE", "ALPHABETICAL"])
+def test_a_trace_gives_the_order_of_the_frontier(server, tie_break, compact):
+    search = server.solve(
+        "tiles",
+        strategy={"name": "astar", "tie_break": f"TIE_BREAK_{tie_break}"},
+        limits={"max_nodes": 150},
+        trace={"level": "TRACE_LEVEL_FULL", "compact": compact},
+    )
+    assert search.started["frontier_kind"] == "FRONTIER_KIND_PRIORITY_QUEUE"
+    waiting, expanded = {}, 0
+    for node in search.nodes:
+        if node["event"] in ("NODE_EVENT_GENERATED", "NODE_EVENT_REOPENED"):
+            waiting.pop(node.get("other"), None)
+            waiting[node["id"]] = (node["frontier_key"], int(node["id"]))
+        elif node["event"] == "NODE_EVENT_EXPANDED":
+            assert min(waiting.values()) == waiting.pop(node["id"])
+            expanded += 1
+    assert expanded == 150
+
+
 def test_pictures_come_only_on_request(server):
     assert "picture" not in json.dumps(server.solve("tiles", start="1 0 2 3 4 5 6 7 8").messages)
     search = server.solve("tiles", start="1 0 2 3 4 5 6 7 8", pictures=True)

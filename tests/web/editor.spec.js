@@ -9,6 +9,11 @@ action up:
 win when n == target
 `;
 
+const choose = (page, buffer) =>
+  page
+    .locator("input[type=file]")
+    .setInputFiles({ name: "a.puzzle", mimeType: "text/plain", buffer });
+
 test("a syntax error is mended from its message", async ({ page }) => {
   await open(page, "/");
   await write(page, COUNTING.replace("up:", "up"));
@@ -59,14 +64,31 @@ test("a file reads the same however an editor saved it", async ({ page }) => {
   const files = [
     Buffer.from(`\uFEFF${windows}`),
     Buffer.from(`\uFEFF${windows}`, "utf16le"),
+    Buffer.from(windows, "utf16le").swap16(),
     Buffer.from(windows, "latin1"),
   ];
   for (const buffer of files) {
     await field(page, "Rules").fill("");
-    await page
-      .locator("input[type=file]")
-      .setInputFiles({ name: "a.puzzle", mimeType: "text/plain", buffer });
+    await choose(page, buffer);
     await expect(field(page, "Rules")).toContainText("Zählen");
     expect((await save(page, "Download")).text).toBe(COUNTING);
+  }
+});
+
+test("a faulty file opens, and a binary or oversized one is refused", async ({ page }) => {
+  await open(page, "/#rules");
+  await choose(page, Buffer.from(COUNTING.replace("up:", "up"), "latin1"));
+  await expect(field(page, "Rules")).toContainText("Zählen");
+  await expect(region(page, "Faults")).toContainText("Line 4");
+
+  const refusals = [
+    [await page.screenshot(), /Cannot open a\.puzzle: .*not a text file/],
+    [Buffer.alloc(3 << 20, "# a\n"), /Cannot open a\.puzzle: .*at most/],
+    [Buffer.alloc(5 << 20, "# a\n"), /Cannot open a\.puzzle: .*too large/],
+  ];
+  for (const [buffer, refusal] of refusals) {
+    await choose(page, buffer);
+    await expect(page.getByRole("alert")).toContainText(refusal);
+    await expect(field(page, "Rules")).toContainText("Zählen");
   }
 });

@@ -1,19 +1,38 @@
 import { expect } from "@playwright/test";
-import { button, fact, field, headline, open, region, run, save, show, test } from "./fixtures.js";
+import {
+  button,
+  fact,
+  field,
+  headline,
+  open,
+  region,
+  run,
+  save,
+  show,
+  test,
+  write,
+} from "./fixtures.js";
 
 const narration = (page) => page.locator(".narration");
 
-/** Steps through the trace, and gives what the page said and which node was next at each step. */
+/** Steps through the trace, and gives what the page said and which nodes waited at each step. */
 const walk = (page, steps) =>
   page.evaluate(async (left) => {
     const seen = [];
     document.querySelector("[aria-label='To the start']").click();
     for (; left > 0; left--) {
       await Promise.resolve();
-      const next = document.querySelector(".frontier .number")?.textContent;
+      const waiting = Array.from(
+        document.querySelectorAll(".frontier .number"),
+        (id) => id.textContent,
+      );
       document.querySelector("[aria-label='Step forward']").click();
       await Promise.resolve();
-      seen.push({ next, said: document.querySelector(".narration").textContent });
+      seen.push({
+        waiting,
+        next: waiting[0],
+        said: document.querySelector(".narration").textContent,
+      });
     }
     return seen;
   }, steps);
@@ -55,6 +74,7 @@ test("the head of the queue or stack is the node that is expanded next", async (
     ["romania", "ids", "Stack"],
     ["romania", "ucs", "Priority queue"],
     ["romania&tie_break=TIE_BREAK_ALPHABETICAL", "greedy", "Priority queue"],
+    ["romania", "idastar", "Stack"],
     ["tiles", "astar", "Priority queue"],
     ["nim", "alphabeta", "Stack"],
   ];
@@ -70,6 +90,54 @@ test("the head of the queue or stack is the node that is expanded next", async (
     for (const { next, said } of expansions)
       expect(said, strategy).toBe(`Node ${next} is expanded`);
   }
+});
+
+// Every leaf has f = 3. The orders by file, estimate, UTF-8, UTF-16 and variable's name all differ.
+const TIES = `puzzle "Ties"
+const km = {"b": 1, "😀": 3, "Z": 2, "ｚ": 1, "é": 3, "a": 2}
+state to: ["start", "b", "😀", "Z", "ｚ", "é", "a"] = "start"
+state away: 0..3 = 0
+action go(name in km):
+    require to == "start"
+    to = name
+    away = km[name]
+    cost km[name]
+win when False
+heuristic rest = 3 - away
+`;
+
+test("the whole frontier is in the order of expansion, under each tie-break", async ({ page }) => {
+  await open(page, "/");
+  await write(page, TIES);
+  await expect(page).toHaveTitle(/Ties/);
+  await field(page, "Strategy").selectOption("astar");
+  await page.getByText("Options", { exact: true }).click();
+  const orders = new Set();
+  for (const rule of ["oldest", "newest", "lowest estimate", "alphabetical"]) {
+    await field(page, "Tie break").selectOption({ label: rule });
+    await Promise.all([page.waitForResponse(/Solve$/), button(page, "Run").click()]);
+    await expect(headline(page)).toHaveText("No solution exists");
+    const expansions = (await walk(page, 14)).filter(({ said }) => said.endsWith("is expanded"));
+    const [, first, ...rest] = expansions;
+    expect(first.waiting, rule).toHaveLength(6);
+    expect(
+      first.waiting.map((id) => `Node ${id} is expanded`),
+      rule,
+    ).toEqual([first, ...rest].map(({ said }) => said));
+    orders.add(first.waiting.join());
+  }
+  expect(orders.size).toBe(4);
+});
+
+test("a strategy that needs a depth limit points at the field for it", async ({ page }) => {
+  await open(page, "/#search?puzzle=romania&strategy=dls");
+  await run(page, "The search did not start");
+  await expect(page.getByRole("status")).toContainText(
+    "dls needs a depth limit: give one in Limits › Depth",
+  );
+  await page.getByText("Limits", { exact: true }).click();
+  await field(page, "Depth").fill("3");
+  await run(page, "Solved at cost 450");
 });
 
 test("A* shows g and h, and races uniform cost", async ({ page }) => {

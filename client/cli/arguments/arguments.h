@@ -1,4 +1,4 @@
-// What the command line asked for, and the commands that carry it out.
+// What the command line asked for.
 #pragma once
 
 #include <optional>
@@ -9,22 +9,18 @@
 
 namespace puzzled::cli {
 
-// Anything longer would bury what a person is looking for, so it is shortened unless asked for.
-inline constexpr size_t kShortPathSteps = 100;
-inline constexpr size_t kShortListLines = 400;
-
 struct Arguments {
   ServerAddress server;
   // Every command takes its puzzle, start, goal, limits and strategy from here.
   v1::SolveRequest request;
-  std::string puzzle;  // As it was typed.
+  std::string puzzle;  // The PUZZLE argument, as typed.
 
   bool json = false;
   bool csv = false;
-  bool whole = false;  // Shorten nothing.
+  bool whole = false;  // True with --full: nothing is shortened.
   std::optional<bool> pictures;
 
-  v1::TraceLevel trace = v1::TRACE_LEVEL_OFF;  // What to print; a file may need more.
+  v1::TraceLevel trace = v1::TRACE_LEVEL_OFF;  // The events to print.
   bool frontier = false;
   std::string dot_file;
   std::string posthoc_file;
@@ -45,7 +41,7 @@ struct Arguments {
 
   bool WantsPictures() const { return pictures.value_or(!json); }
 
-  // Another call's request, with those fields that it shares with `request`.
+  // Makes a request for another call, copying the fields that it shares with `request`.
   template <typename Request>
   Request Make() const {
     Request made;
@@ -60,32 +56,5 @@ struct Arguments {
     return made;
   }
 };
-
-ExitCode Solve(const Arguments& arguments);
-ExitCode Explore(const Arguments& arguments);
-ExitCode SolveBatch(const Arguments& arguments);
-ExitCode Compare(const Arguments& arguments);
-
-ExitCode Verify(const Arguments& arguments);
-ExitCode VerifyBatch(const Arguments& arguments);
-ExitCode Audit(const Arguments& arguments);
-ExitCode Moves(const Arguments& arguments);
-ExitCode Play(const Arguments& arguments);
-
-ExitCode Check(const Arguments& arguments);
-ExitCode Show(const Arguments& arguments);
-ExitCode List(const Arguments& arguments);
-ExitCode Strategies(const Arguments& arguments);
-ExitCode Put(const Arguments& arguments);
-ExitCode Delete(const Arguments& arguments);
-ExitCode New(const Arguments& arguments);
-
-// Steps that several commands share.
-void LoadPuzzleFile(const std::string& path, v1::PuzzleSpec& puzzle);
-// Throws the puzzle's faults, if it has any.
-v1::Puzzle DescribePuzzle(Server& server, const Arguments& arguments);
-v1::VerifyResponse VerifyFile(Server& server, const Arguments& arguments, const std::string& path);
-ExitCode CodeOf(const v1::VerifyResponse& verdict);
-void PrintMoves(const v1::ListMovesResponse& moves, bool whole);
 
 }  // namespace puzzled::cli

@@ -24,7 +24,7 @@ Lines Names(const auto& items) {
   return names;
 }
 
-// Lets `puzzle --server lab solve …` and `puzzle help solve` mean what they seem to.
+// Moves the command to the front, so that `puzzle --server lab solve` and `puzzle help solve` work.
 void PutCommandFirst(Lines& words) {
   if (words[0] == "help") {
     words.erase(words.begin());

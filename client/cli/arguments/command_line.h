@@ -29,7 +29,7 @@ struct Command {
   Lines examples;  // Each without the words "puzzle NAME".
   std::vector<Option> options;
   std::function<ExitCode()> run;
-  // The values that only a server knows, for an option of this name.
+  // Completions for the named option that must be asked of a server, such as puzzles' names.
   std::function<Lines(const std::string&)> suggest;
 };
 

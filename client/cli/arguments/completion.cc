@@ -46,7 +46,7 @@ Lines CompleteArgument(const Command& command, const Lines& words) {
   size_t positionals = 0;
   for (size_t i = 2; i + 1 < words.size(); ++i) {
     if (awaited != nullptr) {
-      if (words[i] == "=") continue;  // Bash makes a word of it.
+      if (words[i] == "=") continue;  // Bash splits --option=value into three words.
       if (awaited->name == "--server" || awaited->name == "--token") awaited->set(words[i]);
       awaited = nullptr;
     } else if (const Option* option = FindOption(command, words[i])) {

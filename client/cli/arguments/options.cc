@@ -1,13 +1,14 @@
 #include "cli/arguments/options.h"
 
 #include <fmt/format.h>
+#include <google/protobuf/util/time_util.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <limits>
-#include <map>
 
+#include "base/quantity.h"
 #include "cli/files.h"
 #include "cli/output/describe.h"
 
@@ -15,7 +16,6 @@ namespace puzzled::cli {
 namespace {
 
 using google::protobuf::FieldDescriptor;
-using Units = std::map<std::string, double>;
 
 constexpr uint64_t kAnyCount = std::numeric_limits<uint64_t>::max();
 
@@ -31,35 +31,20 @@ uint64_t ReadCount(const std::string& text, uint64_t greatest = kAnyCount) {
   return count;
 }
 
-double ReadAmount(const std::string& text, const Units& units, std::string_view expected) {
+double ReadAmount(const std::string& text, std::optional<double> (*read)(const std::string&),
+                  std::string_view expected) {
   constexpr double kGreatest = 1e18;
-  char* stop = nullptr;
-  const double amount = std::strtod(text.c_str(), &stop);
-  const auto unit = units.find(Lower(Trim(stop)));
-  if (stop == text.c_str() || unit == units.end() || std::isnan(amount) || amount < 0) {
-    throw BadInput(fmt::format("'{}' is not {}", text, expected));
-  }
-  if (amount * unit->second > kGreatest) throw BadInput(text + " is too large");
-  return amount * unit->second;
+  const std::optional<double> amount = read(text);
+  if (!amount) throw BadInput(fmt::format("'{}' is not {}", text, expected));
+  if (*amount > kGreatest) throw BadInput(text + " is too large");
+  return *amount;
 }
 
 void ReadDuration(const std::string& text, google::protobuf::Duration& duration) {
   constexpr double kTenYears = 10 * 365 * 24 * 3600.0;
-  const Units units = {{"", 1}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}};
-  const double seconds = ReadAmount(text, units, "a time such as 10s, 500ms or 2m");
+  const double seconds = ReadAmount(text, ReadSeconds, "a time such as 10s, 500ms or 2m");
   const int64_t nanoseconds = std::llround(std::min(seconds, kTenYears) * 1e9);
-  duration.set_seconds(nanoseconds / 1'000'000'000);
-  duration.set_nanos(static_cast<int32_t>(nanoseconds % 1'000'000'000));
-}
-
-uint64_t ReadSize(const std::string& text) {
-  Units units = {{"", 1}, {"b", 1}};
-  int power = 0;
-  for (const std::string prefix : {"k", "m", "g", "t"}) {
-    units[prefix] = units[prefix + "ib"] = std::pow(1024, ++power);
-    units[prefix + "b"] = std::pow(1000, power);
-  }
-  return static_cast<uint64_t>(ReadAmount(text, units, "a size such as 512MiB or 1GiB"));
+  duration = google::protobuf::util::TimeUtil::NanosecondsToDuration(nanoseconds);
 }
 
 std::string RequireUtf8(const std::string& text) {
@@ -79,7 +64,7 @@ void SetField(google::protobuf::Message& message, const FieldDescriptor* field,
       return fields.SetUInt64(&message, field, ReadCount(text));
     case FieldDescriptor::CPPTYPE_DOUBLE:
       return fields.SetDouble(&message, field,
-                              ReadAmount(text, {{"", 1}}, "a number of 0 or more"));
+                              ReadAmount(text, ReadPlainNumber, "a number of 0 or more"));
     case FieldDescriptor::CPPTYPE_ENUM:
       for (int i = 1; i < field->enum_type()->value_count(); ++i) {
         const auto* choice = field->enum_type()->value(i);
@@ -260,7 +245,10 @@ Options LimitOptions(Arguments& arguments) {
           {"--timeout", "TIME", "The longest to search: 10s, 500ms, 2m",
            [&](const std::string& text) { ReadDuration(text, *limits.mutable_timeout()); }},
           {"--max-memory", "SIZE", "The most memory to hold: 512MiB, 1GiB",
-           [&](const std::string& text) { limits.set_max_memory_bytes(ReadSize(text)); }},
+           [&](const std::string& text) {
+             limits.set_max_memory_bytes(
+                 ReadAmount(text, ReadByteCount, "a size such as 512MiB or 1GiB"));
+           }},
           FieldOption("--engine", "ENGINE", "What runs the rules", arguments.request),
       });
 }

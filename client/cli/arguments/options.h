@@ -19,6 +19,9 @@ Option Flag(std::string name, std::string help, bool& flag);
 Option FieldOption(std::string name, std::string value, std::string help,
                    google::protobuf::Message& message, std::string field = "");
 
+// Sets a puzzle's source to a file's bytes; "-" is standard input.
+void LoadPuzzleFile(const std::string& path, v1::PuzzleSpec& puzzle);
+
 // PUZZLE, `--param` and `--start`.
 Options PuzzleOptions(Arguments& arguments);
 Options StrategyOptions(Arguments& arguments);

@@ -1,10 +1,12 @@
-// The commands that look at puzzles, and keep them, without searching.
+// The commands that check, show, list and store puzzles, without searching them.
 #include <fmt/format.h>
 
-#include "cli/arguments/arguments.h"
+#include "base/user_folder.h"
 #include "cli/built_in.h"
+#include "cli/commands/commands.h"
 #include "cli/files.h"
 #include "cli/output/describe.h"
+#include "cli/output/json.h"
 #include "cli/output/terminal.h"
 
 namespace puzzled::cli {

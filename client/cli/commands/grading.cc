@@ -1,9 +1,10 @@
 // `puzzle verify`, `puzzle audit` and `puzzle moves`.
 #include <fmt/format.h>
 
-#include "cli/arguments/arguments.h"
+#include "cli/commands/commands.h"
 #include "cli/files.h"
-#include "cli/output/describe.h"
+#include "cli/output/json.h"
+#include "cli/output/solution.h"
 #include "cli/output/terminal.h"
 
 namespace puzzled::cli {

@@ -5,7 +5,7 @@
 #include <iostream>
 #include <random>
 
-#include "cli/arguments/arguments.h"
+#include "cli/commands/commands.h"
 #include "cli/output/describe.h"
 #include "cli/output/terminal.h"
 
@@ -23,7 +23,7 @@ constexpr char kPlayHelp[] =
   undo       take your last move back
   restart, help, quit)";
 
-// "Cross(1, 1)" is "cross 1 1".
+// A move's words in lower case: "Cross(1, 1)" gives "cross 1 1".
 std::string Words(std::string_view text) {
   std::string words;
   for (const char letter : text) {
@@ -34,9 +34,9 @@ std::string Words(std::string_view text) {
   return Lower(Trim(words));
 }
 
-class Referee {
+class PlaySession {
  public:
-  explicit Referee(const Arguments& arguments)
+  explicit PlaySession(const Arguments& arguments)
       : arguments_(arguments),
         server_(arguments.server),
         request_(arguments.Make<v1::ListMovesRequest>()),
@@ -51,24 +51,26 @@ class Referee {
     Print(Styled(Style::kBold, Printable(puzzle.title())));
     if (!puzzle.description().empty()) Print(PrintableLines(Trim(puzzle.description())));
     Print("Type a move, or moves, why MOVE, hint, undo, restart, help or quit.");
-    here_ = Ask(false);
+    here_ = Ask();
     if (here_.start_count() > 1) request_.set_start_index(random_() % here_.start_count());
     if (here_.position().has_turn() && arguments_.side != "both") {
       opponent_ = 1 - (arguments_.side.empty()  ? here_.position().turn()
                        : arguments_.side == "1" ? 1
                                                 : 0);
     }
-    Arrive();
-    for (std::string line; !Finished() && Read(line) && Obey(std::string(Trim(line)));) {
+    ShowPosition();
+    for (std::string line; !Finished() && Read(line) && RunLine(std::string(Trim(line)));) {
     }
   }
 
  private:
-  v1::ListMovesResponse Ask(bool rate) {
-    request_.set_rate(rate);
+  enum class Ratings { kOff, kOn };
+
+  v1::ListMovesResponse Ask(Ratings ratings = Ratings::kOff) {
+    request_.set_rate(ratings == Ratings::kOn);
     v1::ListMovesResponse moves = server_.ListMoves(request_);
     if (moves.outcome() == v1::OUTCOME_RULE_ERROR) throw BadInput(moves.message());
-    if (!rate && moves.outcome() != v1::OUTCOME_SOLVED) {
+    if (!request_.rate() && moves.outcome() != v1::OUTCOME_SOLVED) {
       throw Failure(ExitCode::kStopped, StopText(moves.outcome(), request_.limits()));
     }
     return moves;
@@ -83,7 +85,7 @@ class Referee {
   }
 
   bool Open() const { return StatusText(here_.position()).empty(); }
-  // A lost puzzle goes on, since a move can be taken back.
+  // A lost puzzle is not finished, since a move can be taken back.
   bool Finished() const { return !Open() && here_.position().status() != v1::STATE_STATUS_LOSE; }
 
   static bool Read(std::string& line) {
@@ -95,9 +97,9 @@ class Referee {
   }
 
   // Shows the position that the history leads to, and lets the opponent answer.
-  void Arrive() {
+  void ShowPosition() {
     while (true) {
-      here_ = Ask(false);
+      here_ = Ask();
       Print();
       for (const std::string& line : DrawPosition(here_.position(), StateWriter(here_.variables())))
         Print("  " + line);
@@ -136,7 +138,7 @@ class Referee {
   // A best move where the time allows a proof, else a search's best guess.
   std::optional<Advice> Advise() {
     ShowStatus("Thinking");
-    const v1::ListMovesResponse rated = Ask(true);
+    const v1::ListMovesResponse rated = Ask(Ratings::kOn);
     const bool game = rated.position().has_turn();
     for (const v1::Move& move : rated.moves()) {
       if (move.rating().best() && (game || move.rating().value() == v1::GAME_VALUE_WIN))
@@ -147,15 +149,10 @@ class Referee {
 
     v1::SolveRequest search = arguments_.request;
     search.clear_start();
+    search.clear_strategy();  // The seed is for the world's picks.
     *search.mutable_start_state() = rated.position().state();
     *search.mutable_limits() = request_.limits();
     search.mutable_trace()->set_level(v1::TRACE_LEVEL_OFF);
-    if (game) {
-      search.mutable_strategy()->set_name("alphabeta");
-      search.mutable_strategy()->set_deepen(true);
-      search.mutable_strategy()->set_transpositions(true);
-      search.mutable_strategy()->set_move_ordering(true);
-    }
     std::optional<Advice> advice;
     server_.Solve(search, [&](const v1::SolveResponse& response) {
       if (!advice && !response.solution().steps().empty())
@@ -200,7 +197,7 @@ class Referee {
     v1::ListMovesResponse one;
     *one.mutable_variables() = here_.variables();
     *one.add_moves() = move;
-    PrintMoves(one, false);
+    PrintMoves(one, /*whole=*/false);
   }
 
   void Make(const v1::Move& move) {
@@ -215,7 +212,7 @@ class Referee {
     v1::PlayedMove& played = *request_.add_history();
     played.set_action(move.action());
     played.set_successor(outcome);
-    Arrive();
+    ShowPosition();
   }
 
   void TakeBack(size_t count) {
@@ -223,11 +220,11 @@ class Referee {
     const int length = own_moves_[own_moves_.size() - count];
     own_moves_.resize(own_moves_.size() - count);
     request_.mutable_history()->DeleteSubrange(length, request_.history_size() - length);
-    Arrive();
+    ShowPosition();
   }
 
   // Returns whether to go on. A puzzle's own action named `undo` comes before the command.
-  bool Obey(const std::string& line) {
+  bool RunLine(const std::string& line) {
     const bool action = std::any_of(here_.moves().begin(), here_.moves().end(),
                                     [&](const v1::Move& move) { return move.action() == line; });
     const std::string command = action ? "" : Lower(line.substr(0, line.find(' ')));
@@ -236,7 +233,7 @@ class Referee {
     if (command == "help" || command == "?") {
       Print(kPlayHelp);
     } else if (command == "moves" || (command == "why" && rest.empty())) {
-      PrintMoves(here_, false);
+      PrintMoves(here_, /*whole=*/false);
     } else if (command == "why") {
       if (const v1::Move* move = Find(rest)) Explain(*move);
     } else if (command == "hint") {
@@ -257,13 +254,13 @@ class Referee {
   v1::ListMovesResponse here_;
   std::mt19937_64 random_;
   std::optional<uint32_t> opponent_;
-  std::vector<int> own_moves_;  // Their places in the history.
+  std::vector<int> own_moves_;  // The places of the user's moves in the history.
 };
 
 }  // namespace
 
 ExitCode Play(const Arguments& arguments) {
-  Referee(arguments).Run();
+  PlaySession(arguments).Run();
   return ExitCode::kGood;
 }
 

@@ -3,7 +3,8 @@
 
 #include <optional>
 
-#include "cli/arguments/arguments.h"
+#include "cli/commands/commands.h"
+#include "cli/output/json.h"
 #include "cli/output/solution.h"
 #include "cli/output/terminal.h"
 #include "cli/output/trace.h"
@@ -249,7 +250,7 @@ class SearchView {
   std::vector<v1::Solution> held_;
   std::optional<PathPrinter> path_;
   uint64_t paths_ = 0;
-  uint64_t steps_ = 0;  // Of the last path.
+  uint64_t steps_ = 0;  // The length of the last path.
   v1::Policy policy_;
   v1::Outcome outcome_ = v1::OUTCOME_UNSPECIFIED;
 };

@@ -32,16 +32,6 @@ std::string MakePrivateFolder() {
   throw CannotStart(fmt::format("no folder for its socket in /tmp: {}", std::strerror(errno)));
 }
 
-// Settings meant for a lab's server, such as its tokens, must not reach a private one.
-std::vector<char*> EnvironmentWithoutSettings() {
-  std::vector<char*> variables;
-  for (char** variable = environ; *variable != nullptr; ++variable) {
-    if (!std::string_view(*variable).starts_with("PUZZLED_")) variables.push_back(*variable);
-  }
-  variables.push_back(nullptr);
-  return variables;
-}
-
 // Returns 0 or an `errno`. The child gets a session of its own, so that Ctrl-C does not reach it.
 int Spawn(std::vector<std::string> command, int input, int output, pid_t& process) {
   std::vector<char*> arguments;
@@ -59,27 +49,11 @@ int Spawn(std::vector<std::string> command, int input, int output, pid_t& proces
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setsigmask(&attributes, &none);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK);
-  const int error = posix_spawnp(&process, arguments[0], &actions, &attributes, arguments.data(),
-                                 EnvironmentWithoutSettings().data());
+  const int error =
+      posix_spawnp(&process, arguments[0], &actions, &attributes, arguments.data(), environ);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   return error;
-}
-
-std::vector<std::string> ServerCommand(const std::string& socket) {
-  const std::string half = std::to_string(sysconf(_SC_PHYS_PAGES) / 2 * sysconf(_SC_PAGESIZE));
-  std::vector<std::string> command = {SiblingProgram("puzzled"),
-                                      "--listen=unix:" + socket,
-                                      "--http=off",
-                                      "--max-time=0",
-                                      "--stall-time=0",
-                                      "--max-memory=" + half,
-                                      "--log-level=error",
-                                      "--exit-with-stdin"};
-  // Only a command that stores something makes the folder.
-  const std::string store = UserPuzzleFolder();
-  if (IsFolder(store)) command.insert(command.end(), {"--puzzles=" + store, "--allow-writes"});
-  return command;
 }
 
 }  // namespace
@@ -90,10 +64,11 @@ PrivateServer::PrivateServer() {
   if (pipe2(input.data(), O_CLOEXEC) != 0 || pipe2(output.data(), O_CLOEXEC) != 0) {
     throw CannotStart(std::strerror(errno));
   }
-  lifeline_ = input[1];
-  announcement_ = output[0];
+  server_stdin_ = input[1];
+  server_stdout_ = output[0];
   folder_ = MakePrivateFolder();
-  const int error = Spawn(ServerCommand(SocketPath()), input[0], output[1], process_);
+  const int error = Spawn({SiblingProgram("puzzled"), "--private", "--listen=unix:" + SocketPath()},
+                          input[0], output[1], process_);
   close(input[0]);
   close(output[1]);
   if (error == 0) return;
@@ -107,14 +82,14 @@ PrivateServer::~PrivateServer() {
   // Every call has ended, so there is nothing that an orderly stop would save.
   kill(-process_, SIGKILL);
   waitpid(process_, nullptr, 0);
-  close(lifeline_);
-  close(announcement_);
+  close(server_stdin_);
+  close(server_stdout_);
   RemoveFolder();
 }
 
 int PrivateServer::Connect() {
   std::array<char, 512> line{};
-  if (read(announcement_, line.data(), line.size()) <= 0) {
+  if (read(server_stdout_, line.data(), line.size()) <= 0) {
     throw CannotStart("puzzled stopped before it was ready");
   }
   sockaddr_un address{.sun_family = AF_UNIX};

@@ -7,8 +7,8 @@
 
 namespace puzzled::cli {
 
-// The server watches its standard input, which only this process holds open, so it goes when this
-// process does, however that happens.
+// The server exits when its standard input closes. Only this process holds that open, so the server
+// never outlives it.
 class PrivateServer {
  public:
   // Starts the server without waiting for it. Throws `Failure`.
@@ -27,8 +27,8 @@ class PrivateServer {
 
   std::string folder_;
   pid_t process_ = 0;
-  int lifeline_ = -1;      // The server's standard input.
-  int announcement_ = -1;  // Its standard output.
+  int server_stdin_ = -1;
+  int server_stdout_ = -1;
 };
 
 }  // namespace puzzled::cli

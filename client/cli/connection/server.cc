@@ -21,7 +21,7 @@ namespace {
 using Solver = v1::SolverService::Stub;
 using Catalog = v1::CatalogService::Stub;
 
-// How a status ends when it had no room for all of a puzzle's faults.
+// The end of a status message that had no room for all of a puzzle's faults.
 constexpr std::string_view kCutShort = "CheckPuzzle gives the rest";
 
 // gRPC's form of an address as people write it: lab, lab:50051, https://lab/, unix:PATH.
@@ -83,7 +83,7 @@ class Server::Channel {
     if (server.address.empty()) private_server_.emplace();
     // gRPC's own log would only repeat, cryptically, what a status says.
     setenv("GRPC_VERBOSITY", "NONE", /*overwrite=*/0);
-    // Never undone, since shutting gRPC down can take longer than a whole small search.
+    // grpc_shutdown is never called, since it can take longer than a whole small search.
     grpc_init();
     const grpc::ChannelArguments arguments;
     const std::shared_ptr<grpc::Channel> channel =
@@ -191,7 +191,19 @@ Server::Server(const ServerAddress& address) : channel_(std::make_unique<Channel
 Server::~Server() = default;
 
 void Server::Solve(const v1::SolveRequest& request, const Listener& listener) {
-  channel_->Stream<v1::SolveRequest, v1::SolveResponse>(&Solver::Solve, request, listener);
+  try {
+    channel_->Stream<v1::SolveRequest, v1::SolveResponse>(&Solver::Solve, request, listener);
+  } catch (const BadInput& refusal) {
+    // The server's messages name no flags, so say which one supplies a missing depth limit.
+    if (request.strategy().name().empty() || request.limits().has_max_depth()) throw;
+    const v1::ListStrategiesResponse listing = ListStrategies();
+    for (const v1::Strategy& strategy : listing.strategies()) {
+      if (strategy.name() != request.strategy().name() || !strategy.needs_depth_limit()) continue;
+      throw BadInput(fmt::format("{}\nGive {} its depth limit with --max-depth N.", refusal.what(),
+                                 strategy.name()));
+    }
+    throw;
+  }
 }
 
 void Server::Explore(const v1::ExploreRequest& request, const Listener& listener) {

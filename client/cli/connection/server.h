@@ -35,7 +35,7 @@ class Server {
   v1::ListMovesResponse ListMoves(const v1::ListMovesRequest& request);
   v1::ListStrategiesResponse ListStrategies();
 
-  // Joins the pages.
+  // Returns all pages as one.
   v1::ListPuzzlesResponse ListPuzzles();
   v1::GetPuzzleResponse GetPuzzle(const std::string& name);
   v1::CheckPuzzleResponse CheckPuzzle(const v1::CheckPuzzleRequest& request);
@@ -47,7 +47,7 @@ class Server {
   std::unique_ptr<Channel> channel_;
 };
 
-// A faulty puzzle, whose message is the server's diagnostics with their own "error:".
+// The error for a faulty puzzle. Its message is the server's diagnostics.
 BadInput FaultsOf(const google::protobuf::RepeatedPtrField<v1::Diagnostic>& diagnostics);
 
 }  // namespace puzzled::cli

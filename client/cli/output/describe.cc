@@ -1,15 +1,9 @@
 #include "cli/output/describe.h"
 
 #include <fmt/format.h>
-#include <google/protobuf/io/coded_stream.h>
-#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
-#include <google/protobuf/util/json_util.h>
-#include <google/protobuf/util/type_resolver.h>
-#include <google/protobuf/util/type_resolver_util.h>
 
 #include <algorithm>
 #include <cctype>
-#include <memory>
 
 namespace puzzled::cli {
 namespace {
@@ -17,15 +11,6 @@ namespace {
 namespace protobuf = google::protobuf;
 
 constexpr size_t kMaxRowColumns = 72;
-
-// Protobuf renamed this option.
-void PrintZeroValues(auto& options) {
-  if constexpr (requires { options.always_print_fields_with_no_presence; }) {
-    options.always_print_fields_with_no_presence = true;
-  } else {
-    options.always_print_primitive_fields = true;
-  }
-}
 
 std::string QuotedIfNeeded(const std::string& text) {
   const bool word = std::all_of(text.begin(), text.end(), [](unsigned char byte) {
@@ -76,34 +61,6 @@ void DrawGrid(const Rows& grid, Lines& lines) {
 }
 
 }  // namespace
-
-std::string Json(const protobuf::Message& message) {
-  static const std::unique_ptr<protobuf::util::TypeResolver> kTypes(
-      protobuf::util::NewTypeResolverForDescriptorPool("type",
-                                                       protobuf::DescriptorPool::generated_pool()));
-  std::string bytes;
-  {
-    protobuf::io::StringOutputStream stream(&bytes);
-    protobuf::io::CodedOutputStream coded(&stream);
-    coded.SetSerializationDeterministic(true);
-    message.SerializeToCodedStream(&coded);
-  }
-  protobuf::util::JsonPrintOptions options;
-  options.preserve_proto_field_names = true;
-  PrintZeroValues(options);
-  std::string json;
-  const std::string type = "type/" + std::string(message.GetDescriptor()->full_name());
-  const auto status = protobuf::util::BinaryToJsonString(kTypes.get(), type, bytes, &json, options);
-  if (!status.ok()) throw BadInput("cannot write JSON: " + status.ToString());
-  // Its escapes are JSON's too.
-  return Printable(json);
-}
-
-std::string JsonString(const std::string& text) {
-  protobuf::Value value;
-  value.set_string_value(IsValidUtf8(text) ? text : Printable(text));
-  return Json(value);
-}
 
 std::string EnumWord(const protobuf::EnumValueDescriptor* value) {
   if (value == nullptr) return "unknown";

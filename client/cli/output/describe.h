@@ -1,4 +1,4 @@
-// The service's messages put into words. Whatever comes back is printable.
+// The service's messages put into words. Every text that is returned is printable.
 #pragma once
 
 #include <string>
@@ -8,10 +8,6 @@
 #include "puzzled/v1/search.pb.h"
 
 namespace puzzled::cli {
-
-// On one line, with the proto's field names, zero values printed and keys in a fixed order.
-std::string Json(const google::protobuf::Message& message);
-std::string JsonString(const std::string& text);
 
 // NODE_EVENT_CUT_OFF is "cut-off".
 std::string EnumWord(const google::protobuf::EnumValueDescriptor* value);
@@ -48,7 +44,7 @@ class StateWriter {
   Lines names_;
 };
 
-// Its picture, or else its text.
+// The position's picture, or else its text.
 Lines DrawPosition(const v1::Position& position, const StateWriter& states = {});
 // "wins", "loses: the missionaries are outnumbered (line 19)"; empty for an open position.
 std::string StatusText(const v1::Position& position);
@@ -59,7 +55,7 @@ std::string Assumptions(const v1::Result& result);
 std::string GameText(const v1::GameResult& game);
 std::string Listed(const google::protobuf::RepeatedPtrField<std::string>& names);
 std::string Counts(const v1::Stats& stats);
-// "Stopped at the limit of 100 nodes", for an outcome that is neither of the two proofs.
+// "Stopped at the node limit of 100", for any outcome but solved and unsolvable.
 std::string StopText(v1::Outcome outcome, const v1::Limits& limits);
 ExitCode CodeOf(v1::Outcome outcome);
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "cli/arguments/arguments.h"
 #include "cli/output/terminal.h"
 
 namespace puzzled::cli {
@@ -15,7 +14,7 @@ constexpr size_t kFirstSteps = 10;
 constexpr size_t kLastSteps = 10;
 constexpr size_t kMaxPolicyIndent = 12;
 
-// One row of cells, which can be aligned with those of the other steps.
+// True if the picture is one row of cells, which can be aligned with the other steps' rows.
 bool IsOneRow(const v1::Picture& picture) {
   return picture.rows_size() == 1 && !picture.rows(0).line() && !picture.truncated();
 }
@@ -114,7 +113,7 @@ class PolicyWriter {
 
 void PathPrinter::Add(const v1::Solution& piece) {
   if (piece.has_start()) {
-    // Only the fields that draw it are needed, and a step has those too.
+    // The start is kept as a step, which has all the fields needed to draw it.
     v1::Step& start = page_.emplace_back().step;
     *start.mutable_state() = piece.start().state();
     *start.mutable_picture() = piece.start().picture();

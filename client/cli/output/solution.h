@@ -7,6 +7,10 @@
 
 namespace puzzled::cli {
 
+// Longer output is shortened unless --full is given.
+inline constexpr size_t kShortPathSteps = 100;
+inline constexpr size_t kShortListLines = 400;
+
 // Prints one path from the messages that carry it, holding no more than a page of it.
 class PathPrinter {
  public:
@@ -30,7 +34,7 @@ class PathPrinter {
   bool whole_;
   std::deque<Entry> page_;
   uint64_t steps_ = 0;
-  uint64_t printed_ = 0;  // The number of the last step that was.
+  uint64_t printed_ = 0;  // The number of the last step printed.
   double total_ = 0;
   bool shortened_ = false;
 };

@@ -38,7 +38,7 @@ void WatchForInterrupts(sigset_t signals) {
     if (interrupted.exchange(true) || !interrupt_action) break;
     interrupt_action();
   }
-  // Dying of the signal lets a shell's loop around this program stop too.
+  // Ending by SIGINT, and not by an exit code, also stops a shell's loop around this program.
   std::signal(SIGINT, SIG_DFL);
   pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
   std::raise(SIGINT);
@@ -98,7 +98,7 @@ void ReportError(std::string_view message) {
 void ShowStatus(std::string_view line) {
   static const bool kLive = IsCapableTerminal(STDERR_FILENO);
   if (!kLive) return;
-  // A line that wrapped could not be wiped.
+  // The line is cut to the terminal's width, since one that wraps cannot be erased.
   winsize size{};
   if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0) {
     line = line.substr(0, size.ws_col - 1);

@@ -36,8 +36,8 @@ void WritePosthoc(const Trace& trace, const v1::Started& started, OutputFile& fi
 
 void WritePolicyDot(const v1::Policy& policy, const StateWriter& states, OutputFile& file);
 
-// What a textbook writes beside a node of this strategy's frontier; nothing for a queue or a stack.
-std::optional<double> Rank(const v1::Node& node, const v1::Started& started);
+// The node's f, by which the strategy orders or bounds it; none for a plain queue or stack.
+std::optional<double> EvaluationOf(const v1::Node& node, const v1::Started& started);
 
 // "g=140 h=253 f=393", and whatever else the event has.
 std::string NodeFigures(const v1::Node& node, const v1::Started& started);

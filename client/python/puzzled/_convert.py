@@ -1,7 +1,5 @@
 """From Python values to the fields of a request, and from a message to the classes of `values`."""
 
-import dataclasses
-import functools
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -151,14 +149,8 @@ def read(message: Any, variables: Sequence[str] = ()) -> Any:
     if name in ("Puzzle", "ListMovesResponse"):
         variables = [variable.name for variable in message.variables]
     kind = getattr(values, _RENAMED.get(name, name))
-    return kind(**{field: _read_field(message, field, variables) for field in _field_names(kind)})
-
-
-@functools.cache
-def _field_names(kind: Any) -> list[str]:
-    """Those without a default, which are the ones that the message has."""
-    missing = dataclasses.MISSING
-    return [f.name for f in dataclasses.fields(kind) if f.default is f.default_factory is missing]
+    sent = (key for key in kind.__dataclass_fields__ if key in message.DESCRIPTOR.fields_by_name)
+    return kind(**{field: _read_field(message, field, variables) for field in sent})
 
 
 def _read_field(message: Any, name: str, variables: Sequence[str]) -> Any:

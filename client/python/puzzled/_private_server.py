@@ -1,5 +1,6 @@
 """A `puzzled` for this process alone."""
 
+import contextlib
 import os
 import shutil
 import subprocess
@@ -24,35 +25,28 @@ def _program() -> str:
     return str(found)
 
 
-def _store_flags() -> list[str]:
-    """Without a folder that can be made, the server still solves, but stores nothing."""
+def _make_puzzle_folder() -> None:
+    """`puzzled --private` stores puzzles here if the folder exists, and else only solves."""
     data = Path(os.environ.get("XDG_DATA_HOME", ""))
     folder = (data if data.is_absolute() else Path.home() / ".local/share") / "puzzled/puzzles"
-    try:
+    with contextlib.suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
-    except OSError:
-        return []
-    return [f"--puzzles={folder}", "--allow-writes"]
 
 
 class PrivateServer:
-    """The server watches its standard input, so it goes when this process does, however."""
+    """The server exits when its standard input closes, so it never outlives this process."""
 
     def __init__(self) -> None:
         program = _program()
         fits = len(os.fsencode(tempfile.gettempdir())) <= _MAX_SOCKET_FOLDER
         self._folder = tempfile.mkdtemp(prefix="puzzled-", dir=None if fits else "/tmp")
         self.address = f"unix:{self._folder}/socket"
-        half = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2
-        flags = [f"--listen={self.address}", f"--max-memory={half}", "--http=off", "--max-time=0"]
-        flags += ["--stall-time=0", *_store_flags()]
+        _make_puzzle_folder()
         try:
             self._process = subprocess.Popen(
-                [program, *flags, "--log-level=error", "--exit-with-stdin"],
+                [program, "--private", f"--listen={self.address}"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                # Settings meant for a lab's server must not reach this one.
-                env={k: v for k, v in os.environ.items() if not k.startswith("PUZZLED_")},
                 # Interrupting a notebook's cell must not stop the server.
                 start_new_session=True,
             )
@@ -64,7 +58,7 @@ class PrivateServer:
             raise Unavailable("cannot start a private server: puzzled stopped before it was ready")
 
     def remove_folder(self) -> None:
-        """A connection outlives the socket's name, and then nothing can be left behind."""
+        """Call once connected: the connection stays open, and a crash then leaves no files."""
         shutil.rmtree(self._folder, ignore_errors=True)
 
     def stop(self) -> None:

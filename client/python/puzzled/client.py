@@ -257,7 +257,7 @@ class Client:
                         yield read(unfinished, variables)
                         unfinished = None
                 elif kind == "result":
-                    # Hearing the status too keeps the call from counting as cancelled.
+                    # Reads on to the status, so that the server does not log a cancellation.
                     list(responses)
                     yield _checked(response.result)
         except errors.BadRequest as error:
@@ -266,7 +266,7 @@ class Client:
             cancel()
 
     def _with_diagnostics(self, error: errors.BadRequest, puzzle: Any) -> errors.BadRequest:
-        """A status has little room, so the puzzle's faults are asked for apart."""
+        """A status message is short, so CheckPuzzle is asked for all of the puzzle's faults."""
         if type(error) is not errors.BadRequest or puzzle is None:
             return error
         try:

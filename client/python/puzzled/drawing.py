@@ -116,7 +116,7 @@ def _node_lines(node: Node) -> tuple[str, str]:
 
 
 def _columns(nodes: dict[int, Node]) -> dict[int, float]:
-    """Leaves take the columns in turn, and a parent stands over the middle of its own."""
+    """Each leaf takes the next column, and a parent is centred over its children."""
     leaves = dict.fromkeys(nodes, 0)
     for node in reversed(nodes.values()):  # A child comes after its parent.
         leaves[node.id] = max(leaves[node.id], 1)

@@ -83,6 +83,8 @@ class Started:
     strategy: str
     heuristic: str
     limits: Limits | None
+    frontier_kind: str = "unspecified"
+    bound_kind: str = "unspecified"
 
 
 @dataclass(frozen=True)
@@ -105,6 +107,7 @@ class Node:
     value: float | None
     alpha: float | None
     beta: float | None
+    frontier_key: str | None = None
 
 
 @dataclass(frozen=True)
@@ -389,6 +392,7 @@ class Strategy:
     tasks: list[str]
     uses_heuristic: bool
     options: list[str]
+    needs_depth_limit: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 #include "search/games/game_tree.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <string>
 #include <tuple>
@@ -283,6 +285,8 @@ void GameTree::Trace(NodeEvent event, size_t child, Window window, std::optional
   node.event = event;
   node.why = why;
   if (score) node.value = Shown(*score);
+  const std::string deepest_first = fmt::format("{:016x}", ~node.depth);
+  if (event == NodeEvent::kGenerated) node.frontier_key = deepest_first;
   search_.Emit(node);
 }
 

@@ -122,6 +122,16 @@ void HandleCheckPuzzle(Call& call) {
   call.Send(response);
 }
 
+void HandleDecodeSource(Call& call) {
+  v1::DecodeSourceResponse response;
+  response.set_source(DecodeText(call.Read<v1::DecodeSourceRequest>().source_file()));
+  if (response.source().find('\0') != std::string::npos) {
+    throw Refusal(Code::kInvalidArgument, "this is not a text file");
+  }
+  RequireSendable(response.source(), Code::kInvalidArgument);
+  call.Send(response);
+}
+
 void HandlePutPuzzle(Call& call) {
   const auto request = call.Read<v1::PutPuzzleRequest>();
   RequireRightToWrite(call, request.name());

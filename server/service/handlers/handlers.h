@@ -20,6 +20,7 @@ void HandleListMoves(Call& call);
 void HandleListPuzzles(Call& call);
 void HandleGetPuzzle(Call& call);
 void HandleCheckPuzzle(Call& call);
+void HandleDecodeSource(Call& call);
 void HandlePutPuzzle(Call& call);
 void HandleDeletePuzzle(Call& call);
 

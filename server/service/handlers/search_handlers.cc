@@ -57,7 +57,7 @@ class StreamedSearch {
       search::Search& search = MakeSearch();
       const search::Strategy& strategy = search::ChooseStrategy(search);
       call_.record().strategy = strategy.name;
-      SendStarted();
+      SendStarted(strategy.shape);
       search::Run(strategy, search);
     });
     call_.Send(ResultMessage(result));
@@ -68,7 +68,7 @@ class StreamedSearch {
     const search::Result result = Attempt([&] {
       session_.Prepare(request, "", View::kWorld);
       search::Search& search = MakeSearch();
-      SendStarted();
+      SendStarted({search::FrontierKind::kQueue});
       search::Explore(search);
     });
     v1::SolveResponse message = ResultMessage(result);
@@ -87,7 +87,7 @@ class StreamedSearch {
     } catch (const std::exception&) {
       result = session_.ResultOfException();
     }
-    if (!started_) SendStarted();
+    if (!started_) SendStarted({});
     if (events_) events_->SendNodes();
     return result;
   }
@@ -97,11 +97,13 @@ class StreamedSearch {
     return search_.emplace(search::Search{session_.model(), options_, session_.budget(), *events_});
   }
 
-  void SendStarted() {
+  void SendStarted(search::Shape shape) {
     v1::SolveResponse message;
     v1::Started& started = *message.mutable_started();
     started.set_strategy(call_.record().strategy);
     started.set_engine(engine_);
+    started.set_frontier_kind(kFrontierKinds.ToWire(shape.frontier));
+    started.set_bound_kind(kBoundKinds.ToWire(shape.bound));
     WriteLimits(session_.limits(), *started.mutable_limits());
     if (session_.loaded()) {
       const Puzzle& puzzle = session_.puzzle();
@@ -201,6 +203,7 @@ void HandleListStrategies(Call& call) {
     out.set_guarantees(std::string(strategy.guarantees));
     for (const search::AnswerKind task : strategy.kinds) out.add_tasks(kTasks.ToWire(task));
     out.set_uses_heuristic(strategy.uses_heuristic);
+    out.set_needs_depth_limit(strategy.shape.needs_depth_limit);
     for (const std::string_view option : strategy.options) out.add_options(std::string(option));
   }
   call.Send(response);

@@ -202,17 +202,18 @@ class SolverEndpoints final
 
 using Puzzles = v1::CatalogService;
 class CatalogEndpoints final
-    : public Layered<Puzzles::Service, Puzzles::WithRawCallbackMethod_ListPuzzles,
-                     Puzzles::WithRawCallbackMethod_GetPuzzle,
-                     Puzzles::WithRawCallbackMethod_CheckPuzzle,
-                     Puzzles::WithRawCallbackMethod_PutPuzzle,
-                     Puzzles::WithRawCallbackMethod_DeletePuzzle>::Type {
+    : public Layered<
+          Puzzles::Service, Puzzles::WithRawCallbackMethod_ListPuzzles,
+          Puzzles::WithRawCallbackMethod_GetPuzzle, Puzzles::WithRawCallbackMethod_CheckPuzzle,
+          Puzzles::WithRawCallbackMethod_DecodeSource, Puzzles::WithRawCallbackMethod_PutPuzzle,
+          Puzzles::WithRawCallbackMethod_DeletePuzzle>::Type {
  public:
   explicit CatalogEndpoints(Dispatcher& dispatcher) : dispatcher_(dispatcher) {}
 
   PUZZLED_UNARY(ListPuzzles)
   PUZZLED_UNARY(GetPuzzle)
   PUZZLED_UNARY(CheckPuzzle)
+  PUZZLED_UNARY(DecodeSource)
   PUZZLED_UNARY(PutPuzzle)
   PUZZLED_UNARY(DeletePuzzle)
 

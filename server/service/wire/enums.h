@@ -113,6 +113,19 @@ inline constexpr auto kNodeEvents = Pairing<search::NodeEvent, v1::NodeEvent>({
     {search::NodeEvent::kValue, v1::NODE_EVENT_VALUE},
 });
 
+inline constexpr auto kFrontierKinds = Pairing<search::FrontierKind, v1::FrontierKind>({
+    {search::FrontierKind::kOther, v1::FRONTIER_KIND_UNSPECIFIED},
+    {search::FrontierKind::kQueue, v1::FRONTIER_KIND_QUEUE},
+    {search::FrontierKind::kStack, v1::FRONTIER_KIND_STACK},
+    {search::FrontierKind::kPriorityQueue, v1::FRONTIER_KIND_PRIORITY_QUEUE},
+});
+
+inline constexpr auto kBoundKinds = Pairing<search::BoundKind, v1::BoundKind>({
+    {search::BoundKind::kNone, v1::BOUND_KIND_UNSPECIFIED},
+    {search::BoundKind::kDepth, v1::BOUND_KIND_DEPTH},
+    {search::BoundKind::kCost, v1::BOUND_KIND_COST},
+});
+
 inline constexpr auto kGoalTests = Pairing<search::GoalTest, v1::GoalTest>({
     {search::GoalTest::kOnExpansion, v1::GOAL_TEST_EXPANSION},
     {search::GoalTest::kOnExpansion, v1::GOAL_TEST_UNSPECIFIED},

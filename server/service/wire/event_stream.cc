@@ -13,9 +13,9 @@ constexpr double kBeatSeconds = 0.05;
 
 // A message is sent once it is this large: some two thousand compact nodes.
 constexpr size_t kBatchBytes = 64 << 10;
-constexpr size_t kRootBytes = 5;
+constexpr size_t kRootBytes = 5;  // The longest varint of a policy's root.
 
-// JSON has no infinity, so a bound that is none is left out.
+// JSON has no infinity, so an infinite number is left out.
 bool Finite(const std::optional<double>& number) { return number && std::isfinite(*number); }
 
 template <typename A, typename B>
@@ -43,8 +43,9 @@ EventStream::EventStream(Call& call, Session& session, EventForms forms)
       writer_(session.Writer()),
       forms_(forms) {}
 
-// Writing is work too, and a search that does little else must still reach its checkpoints.
-size_t EventStream::Weigh(const google::protobuf::MessageLite& item) {
+// Returns the item's size, and charges the budget for writing it, so that a search that does little
+// but write still reaches its checkpoints.
+size_t EventStream::Charge(const google::protobuf::MessageLite& item) {
   const size_t bytes = item.ByteSizeLong();
   budget_.Tick(bytes / 2);
   return bytes;
@@ -53,7 +54,7 @@ size_t EventStream::Weigh(const google::protobuf::MessageLite& item) {
 void EventStream::OnNode(const search::Node& node) {
   node_.Clear();
   WriteNode(node, node_);
-  const size_t bytes = Weigh(node_);
+  const size_t bytes = Charge(node_);
   node_.Swap(nodes_.mutable_nodes()->add_items());
   node_bytes_ += bytes;
   if (node_bytes_ >= kBatchBytes) SendNodes();
@@ -71,6 +72,7 @@ void EventStream::WriteNode(const search::Node& node, v1::Node& out) {
   if (node.observation) out.set_observation(Clip(model_.ObservationText(*node.observation)));
   if (Finite(node.estimate)) out.set_estimate(*node.estimate);
   if (Finite(node.priority)) out.set_priority(*node.priority);
+  if (!node.frontier_key.empty()) out.set_frontier_key(Clip(node.frontier_key));
   if (Finite(node.bound)) out.set_bound(*node.bound);
   if (Finite(node.value)) out.set_value(*node.value);
   if (Finite(node.alpha)) out.set_alpha(*node.alpha);
@@ -99,7 +101,8 @@ void EventStream::BeginSolution(double cost) {
   solution_bytes_ = 0;
 }
 
-// Called before each part is added, so that no message goes out with `more` and none to come.
+// Sends the piece so far if it is full. Called before a part is added, so that a piece marked
+// `more` always has a successor.
 void EventStream::MakeRoom(size_t bytes) {
   if (solution_bytes_ >= kBatchBytes) SendSolution(true);
   solution_bytes_ += bytes;
@@ -122,7 +125,7 @@ void EventStream::BeginPath(States start, double cost) {
   BeginSolution(cost);
   v1::Position& position = *solution_.mutable_solution()->mutable_start();
   writer_.WritePosition(start, forms_.solution_pictures, position);
-  solution_bytes_ = Weigh(position);
+  solution_bytes_ = Charge(position);
 }
 
 void EventStream::OnStep(const search::Step& step) {
@@ -130,7 +133,7 @@ void EventStream::OnStep(const search::Step& step) {
   written.set_action(Clip(model_.Label(step.from, step.move)));
   written.set_cost(step.cost);
   writer_.Write(step.to, forms_.solution_pictures, written);
-  MakeRoom(Weigh(written));
+  MakeRoom(Charge(written));
   written.Swap(solution_.mutable_solution()->add_steps());
 }
 
@@ -148,7 +151,7 @@ void EventStream::OnPolicy(const search::Policy& policy) {
     v1::PolicyNode written;
     written.set_id(i + 1);
     WriteEntry(policy.nodes[i], written);
-    MakeRoom(Weigh(written));
+    MakeRoom(Charge(written));
     written.Swap(table.add_nodes());
   }
   SendSolution(false);

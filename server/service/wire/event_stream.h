@@ -11,8 +11,8 @@
 
 namespace puzzled::service {
 
-// The job as a budget's host, which also calls `beat` many times a second. That is how a search
-// reports progress from its own thread, without knowing of it.
+// A budget's host that forwards to the job, and calls `beat` from a checkpoint about twenty times a
+// second. So progress is sent on the search's own thread, and the search needs no code for it.
 class Pacer final : public Host {
  public:
   explicit Pacer(scheduler::Job& job);
@@ -56,7 +56,7 @@ class EventStream final : public search::Observer {
   void BeginSolution(double cost);
   void MakeRoom(size_t bytes);
   void SendSolution(bool more);
-  size_t Weigh(const google::protobuf::MessageLite& item);
+  size_t Charge(const google::protobuf::MessageLite& item);
 
   Call& call_;
   Model& model_;
@@ -64,7 +64,7 @@ class EventStream final : public search::Observer {
   StateWriter writer_;
   EventForms forms_;
 
-  v1::Node node_;  // Filled apart from the batch, which a checkpoint may send meanwhile.
+  v1::Node node_;  // The node being written. It is outside `nodes_`, which a checkpoint may send.
   v1::SolveResponse nodes_;
   size_t node_bytes_ = 0;
   v1::SolveResponse solution_;

@@ -8,7 +8,7 @@ export type Sparse<T> = T extends object ? { [Key in keyof T]?: Sparse<T[Key]> }
 
 export const token = signal(recall("token", "sessionStorage") ?? recall("token") ?? "");
 
-/** What stands between the page and every call, as the latest one found. */
+/** Why no call can succeed at present, according to the latest call. */
 export const obstacle = signal<"unreachable" | "token" | undefined>(undefined);
 
 const clientId = recall("client") ?? randomId();

@@ -118,7 +118,7 @@ function Handout({ run }: { run: Run }) {
 }
 
 export function handout(run: Run): string {
-  // In a document with no window, a script does not run and a policy does not bind.
+  // A document with no window runs no script and enforces no Content Security Policy.
   const page = document.implementation.createHTMLDocument().documentElement;
   page.replaceChildren();
   page.lang = "en";

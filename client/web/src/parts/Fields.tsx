@@ -7,7 +7,7 @@ import { Message } from "./Message";
 interface FieldProps {
   name: string;
   label: string;
-  /** What holds while the setting is not given. */
+  /** The value to show while the setting is not given. */
   preset?: string;
   domain?: string;
   hint?: string;

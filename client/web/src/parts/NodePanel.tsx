@@ -1,6 +1,7 @@
 // Beside the tree: one node in full, and the frontier.
+import type { FrontierKind } from "#messages";
 import type { Run } from "../state/run";
-import { frontierAt, structureOf } from "../tree/frontier";
+import { frontierAt } from "../tree/frontier";
 import { KINDS } from "../tree/kinds";
 import { valueText } from "../tree/search-scene";
 import { sketch } from "../tree/sketch";
@@ -11,6 +12,13 @@ import { Figure } from "./Picture";
 import { Facts } from "./Summary";
 
 const LISTED = 40;
+
+const FRONTIER_NAMES: Record<FrontierKind, string> = {
+  FRONTIER_KIND_UNSPECIFIED: "Frontier",
+  FRONTIER_KIND_QUEUE: "Queue",
+  FRONTIER_KIND_STACK: "Stack",
+  FRONTIER_KIND_PRIORITY_QUEUE: "Priority queue",
+};
 
 const optional = (value?: number) => (value === undefined ? undefined : decimal(value));
 
@@ -71,17 +79,16 @@ interface FrontierProps {
 }
 
 export function Frontier({ run, cursor, onSelect }: FrontierProps) {
-  const started = run.started.value;
-  if (!started) return null;
-  const waiting = frontierAt(run.trace, cursor, started);
-  const structure = structureOf(started.strategy);
+  const kind = run.started.value?.frontier_kind;
+  if (!kind) return null;
+  const waiting = frontierAt(run.trace, cursor);
   return (
     <section class="frontier" aria-label="Frontier">
       <h3>
-        {structure}
+        {FRONTIER_NAMES[kind]}
         <span>
           {count(waiting.length)} waiting
-          {structure !== "Frontier" && waiting.length > 1 && ", next first"}
+          {kind !== "FRONTIER_KIND_UNSPECIFIED" && waiting.length > 1 && ", next first"}
         </span>
       </h3>
       <ol>
@@ -90,7 +97,7 @@ export function Frontier({ run, cursor, onSelect }: FrontierProps) {
             <button type="button" class="row" onClick={() => onSelect(node)}>
               <span class="number">{node.id}</span>
               <code>{inOneLine(node)}</code>
-              {structure !== "Queue" && structure !== "Stack" && (
+              {kind !== "FRONTIER_KIND_QUEUE" && kind !== "FRONTIER_KIND_STACK" && (
                 <span>{optional(moment.priority)}</span>
               )}
             </button>

@@ -34,7 +34,7 @@ function blocksOf({ rows }: Picture): PictureRow[][] {
 /** A block's greatest extent over several pictures, so that it holds still from one to the next. */
 interface Extent {
   rows: number;
-  /** Of each column, in characters. A single column is text, which boxes would only cut up. */
+  /** Each column's width in characters. A single column is text, which boxes would only cut up. */
   widths: number[];
 }
 
@@ -54,7 +54,7 @@ function extentsOf(pictures: Picture[]): Extent[] {
   return extents;
 }
 
-/** In ems, near enough to choose a size of type at which it fits. */
+/** The approximate size in ems, for choosing a font size at which the picture fits. */
 function sizeOf({ rows, widths }: Extent): { width: number; height: number; wraps: boolean } {
   const isText = widths.length === 1;
   const whole = sum(widths, (width) => width + (isText ? 0 : CELL_PADDING));
@@ -127,7 +127,7 @@ export function Figure({ shown, most = 16, among = [], actionOf }: FigureProps) 
   const width = max(extents, (extent) => sizeOf(extent).width) ?? WRAP * CHARACTER;
   const height = sum(extents, (extent) => sizeOf(extent).height) || 1;
   const amount = max(frames, (frame) => frame.length) || 1;
-  // Holders are about twice as wide as high.
+  // The elements that hold a picture are about twice as wide as high.
   const down = Math.min(amount, Math.round(Math.sqrt((amount * width) / (2 * height))) || 1);
   const across = Math.ceil(amount / down);
   const style = {

@@ -10,7 +10,7 @@ const same = (name: string): Choice => [name, name];
 
 export function StrategyFields({ side, explained }: { side: Side; explained?: boolean }) {
   const { strategies = [], heuristics = [], default_strategy = "" } = puzzle.value ?? {};
-  // Not the same as naming it: a named strategy runs as in the textbook, without its speed-ups.
+  // "auto" differs from naming the default strategy, which would turn its speed-ups off.
   const automatic: Choice = ["", default_strategy ? `auto: ${default_strategy}` : "auto"];
   const strategy = strategyOf(side, puzzle.value);
   return (

@@ -14,10 +14,10 @@ const CLICK_SLACK_PIXELS = 4;
 interface TreeCanvasProps<T> {
   label: string;
   scene: Scene<T>;
-  /** Has a ring round it, and is kept in view. */
+  /** The selected node, which is ringed and kept in view. */
   marked?: T;
   onSelect: (node: T | undefined) => void;
-  /** Stands under the tree. */
+  /** Content to show below the tree. */
   children?: ComponentChildren;
 }
 

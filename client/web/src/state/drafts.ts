@@ -5,10 +5,10 @@ import { keep, keysUnder, pack, recall, unpack, type Texts } from "./storage";
 
 export interface Rules {
   source: string;
-  /** The catalog's puzzle that they came from, and its version then; empty if none. */
+  /** The name and etag of the stored puzzle that the rules came from; empty if none. */
   name: string;
   etag: string;
-  /** Empty until they are edited. */
+  /** The draft's id; empty until the rules are edited. */
   draft: string;
 }
 

@@ -33,7 +33,7 @@ export class Match {
     return this.table.value?.turns ?? [];
   }
 
-  /** Whether the user may move now. */
+  /** True if the user may move now. */
   get isUsersTurn(): boolean {
     const here = this.table.value?.here;
     return here !== undefined && !this.waiting.value && !this.isServersTurn(here);
@@ -124,7 +124,6 @@ export class Match {
     const request = {
       puzzle: this.problem.puzzle,
       start_state: position?.state,
-      strategy: { name: "alphabeta", deepen: true, transpositions: true, move_ordering: true },
       limits: THINKING,
       trace: { level: "TRACE_LEVEL_OFF" as const },
     };

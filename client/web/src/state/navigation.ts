@@ -37,7 +37,7 @@ export function link(): string {
 async function openLink(query: string): Promise<void> {
   const { puzzle, source, length, ...initial } = unpack(query);
   if (puzzle) return openNamed(puzzle, initial);
-  // Mail and chat cut long links short. The length comes last, and so shows it.
+  // Mail and chat cut long links short. The length goes last, so that a cut link is detected.
   const text = lz.decompressFromEncodedURIComponent(source ?? "") as string | null;
   if (text === null || String(text.length) !== length) {
     throw new Error("This link is incomplete. Ask for it again, and copy all of it.");

@@ -11,7 +11,7 @@ export interface Problem {
   goal: string;
 }
 
-/** What the names of a strategy's settings begin with: the second of a comparison has its own. */
+/** The prefix of a strategy's settings: "rival." for the right side of a comparison. */
 export type Side = "" | "rival.";
 
 export const DEFAULT_TRACE_EVENTS = 10_000;
@@ -32,7 +32,7 @@ export function problemOf(source: string, settings: Texts): Problem {
   return { puzzle: { source, params: givenParams(settings), file_name: "Rules" }, start, goal };
 }
 
-/** The strategy that a side's settings name, or else the one that it starts with. */
+/** The strategy that a side's settings name, or else that side's default. */
 export function strategyName(settings: Texts, side: Side, puzzle?: Puzzle): string {
   const named = settings[`${side}strategy`];
   if (named || !puzzle) return named ?? "";
@@ -62,7 +62,7 @@ function limitsOf(settings: Texts): Sparse<Limits> {
   };
 }
 
-/** The server refuses another strategy's options, so those stay behind. */
+/** Only this strategy's own options, since the server refuses those of another. */
 function optionsOf(settings: Texts, side: Side, strategy?: Strategy): Sparse<StrategyOptions> {
   const options: Record<string, unknown> = {};
   for (const { name, type, choices } of optionFields(strategy)) {
@@ -104,11 +104,15 @@ export function solveRequest(
   if (events > MAX_TRACE_EVENTS) {
     throw new Error(`The page draws at most ${MAX_TRACE_EVENTS.toLocaleString("en")} events.`);
   }
+  const limits = limitsOf(settings);
+  if (strategy?.needs_depth_limit && !limits.max_depth) {
+    throw new Error(`${strategy.name} needs a depth limit: give one in Limits › Depth.`);
+  }
   const name = settings[`${side}strategy`] || (side && strategy?.name);
   return {
     ...problem,
     strategy: { name, ...optionsOf(settings, side, strategy) },
-    limits: limitsOf(settings),
+    limits,
     solutions: solutionsOf(settings.solutions),
     trace: { level: "TRACE_LEVEL_FULL", max_nodes: String(events), pictures: true },
     pictures: true,

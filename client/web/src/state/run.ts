@@ -10,7 +10,7 @@ const MAX_KEPT_STEPS = 10_000;
 const MAX_SAMPLES = 400;
 
 export interface KeptSolution extends Solution {
-  /** Its true number of steps, of which `steps` may hold only the first. */
+  /** The solution's true number of steps, of which `steps` may hold only the first. */
   length: number;
 }
 

@@ -70,7 +70,7 @@ const runs = (): Run[] => [...(watch.value ? [watch.value.run] : []), ...(race.v
 
 export const busy = computed(() => runs().some((run) => run.running));
 
-/** Until the server has described both, the page cannot tell which options to send. */
+/** False until the puzzle and the strategies are described, which says what options to send. */
 export const canStart = computed(() => checked.value !== undefined && strategies.value.length > 0);
 
 export function strategyOf(side: Side, described: Puzzle | undefined): Strategy | undefined {

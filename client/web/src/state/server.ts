@@ -7,7 +7,7 @@ import { keep } from "./storage";
 export const strategies = signal<Strategy[]>([]);
 export const caller = signal<Caller | undefined>(undefined);
 
-/** Whatever asks the server reads this, and so asks again when it changes. */
+/** Every effect that calls the server reads this counter, so raising it retries them all. */
 export const attempt = signal(0);
 
 export function retry(): void {

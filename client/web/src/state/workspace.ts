@@ -8,6 +8,8 @@ import { attempt } from "./server";
 import { keep, pack, randomId, recall, unpack, type Texts } from "./storage";
 
 const TYPING_PAUSE_MILLISECONDS = 300;
+// The server's limit on a source. Checked here too, so that a film is not read and sent.
+const MAX_FILE_BYTES = 4 << 20;
 
 export const rules = signal<Rules | undefined>(undefined);
 
@@ -26,7 +28,7 @@ export const notice = signal("");
 /** Changes when other rules are opened, and not when they are edited. */
 export const opening = signal(0);
 
-// As text, so that a setting that leaves the problem as it was wakes nobody.
+// Compared as text, so that a setting that leaves the problem as it was triggers no effect.
 const problemText = computed(() =>
   rules.value ? JSON.stringify(problemOf(rules.value.source, settings.value)) : "",
 );
@@ -55,6 +57,19 @@ export function openRules(opened: Rules, initial: Texts = {}): void {
 export async function openNamed(name: string, initial: Texts = {}): Promise<void> {
   const { puzzle: stored } = await call("CatalogService/GetPuzzle", { name });
   openRules(toRules({ name, source: stored?.source ?? "", etag: stored?.etag ?? "" }), initial);
+}
+
+/** Opens a file's text as the server decodes it, whether or not it compiles. */
+export async function openFile(file: File): Promise<void> {
+  try {
+    if (file.size > MAX_FILE_BYTES) throw new Error("it is too large to be a puzzle");
+    const bytes = new Uint8Array(await file.arrayBuffer());
+    const source_file = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+    const { source } = await call("CatalogService/DecodeSource", { source_file });
+    openRules(toRules({ source }));
+  } catch (error) {
+    throw new Error(`Cannot open ${file.name}: ${messageOf(error)}.`, { cause: error });
+  }
 }
 
 export function edit(source: string): void {

@@ -52,7 +52,7 @@ export class Camera<T> {
     this.y -= down / (level * this.scene.layout.levels);
   }
 
-  /** Keeps what is at the pixel (x, y) there. */
+  /** Zooms about the pixel (x, y), which stays in place. */
   zoomBy(factor: number, x = this.width / 2, y = this.height / 2): void {
     const before = this.frame;
     const [full, fit] = [fullSpacing(this.scene), this.fitting()];
@@ -71,7 +71,7 @@ export class Camera<T> {
     return place && [left + place.x * column, top + place.y * level];
   }
 
-  /** Moves no further than it must to have the node well in view. */
+  /** Pans by the least amount that brings the node well into view. */
   reveal(node: T): void {
     const [x, y] = this.pixelOf(node) ?? [this.width / 2, this.height / 2];
     const inside = (value: number, size: number) => clamp(value, 0.15 * size, 0.85 * size) - value;

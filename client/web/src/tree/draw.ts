@@ -7,7 +7,7 @@ import { sketch, widthOf } from "./sketch";
 
 export interface Scene<T> {
   layout: Layout<T>;
-  /** None for a node that is not there yet. */
+  /** Undefined for a node that has not been generated yet. */
   kindOf: (node: T) => Kind | undefined;
   /** A few characters to write under a node, if `hasNotes`. */
   noteOf: (node: T) => string;
@@ -32,7 +32,7 @@ interface Spot<T> {
   y: number;
 }
 
-// Of a card at full size, in pixels.
+// The measures of a card at full size, in pixels.
 const FONT = 14;
 const CHARACTER = 0.602 * FONT;
 const ROW = 1.15 * FONT;
@@ -88,7 +88,7 @@ function box(outline: Outline, x: number, y: number, halfWidth: number, halfHeig
 }
 
 class Drawing<T extends Branch<T>> {
-  /** Of the cards; 0 where there is no room for them. */
+  /** The scale of the cards; 0 where there is no room for them. */
   private readonly scale: number;
   private readonly radius: number;
   private readonly halfWidth: number;
@@ -140,7 +140,7 @@ class Drawing<T extends Branch<T>> {
       if (y < -level || y > height + level) continue;
       if (Math.max(x, from) < -column || Math.min(x, from) > width + column) continue;
       const cell = (Math.round(y / LEAST_SPACING) << 15) + Math.round(x / LEAST_SPACING);
-      // Of the nodes that fall together one is drawn: a live one if there is any.
+      // Among nodes on the same pixels only one is drawn, and it is not a dead end if possible.
       const index = this.scene.solution.has(place.node) ? undefined : taken.get(cell);
       if (index !== undefined && !DEAD_ENDS.has(spots[index]?.kind)) continue;
       const kind = this.scene.kindOf(place.node);
@@ -211,7 +211,7 @@ class Drawing<T extends Branch<T>> {
   captions(): void {
     const { column } = this.frame;
     const size = this.captionSize;
-    // Clear of a ring, which stands further from a mark than from a card.
+    // Leaves room for the selection ring, which is further from a mark than from a card.
     const clearance = this.halfHeight + (this.scale ? 2 : 4);
     const lettering = { size, font: "sans", halo: true } as const;
     if (!this.noteRoom && !this.labelRoom) return;

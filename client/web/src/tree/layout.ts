@@ -16,7 +16,7 @@ export interface Place<T> {
   parent?: Place<T>;
   x: number;
   y: number;
-  /** The columns between it and its nearest neighbour on its level. */
+  /** The columns between the node and its nearest neighbour on the same level. */
   room: number;
 }
 

@@ -132,7 +132,7 @@ export function svgPen(parent: SVGElement, palette: Palette): Pen {
       };
       // Spaces place a picture's cells, and SVG would run ordinary ones together.
       const kept = font === "mono" ? text.replaceAll(" ", "\u00a0") : text;
-      // A second text, as not every program that reads SVG knows `paint-order`.
+      // The halo is a second text element, since some SVG readers ignore `paint-order`.
       const clearing = {
         stroke: palette("surface"),
         "stroke-width": HALO_WIDTH,

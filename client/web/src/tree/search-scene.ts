@@ -5,7 +5,7 @@ import type { Scene } from "./draw";
 import type { Kind } from "./kinds";
 import { layOut, type Layout } from "./layout";
 import { solutionNodes } from "./solution-nodes";
-import { bornCount, isShown, momentOf, type Moment, type Pass, type TraceNode } from "./trace";
+import { generatedCount, isShown, momentOf, type Moment, type Pass, type TraceNode } from "./trace";
 
 /** A backed-up value, with the sign of a bound where it is only that. */
 export function valueText({ value, why }: Moment): string {
@@ -18,7 +18,7 @@ const layouts = new WeakMap<Pass, { key: string; layout: Layout<TraceNode> }>();
 // Room is made for up to twice the nodes that there are. So the first steps are drawn large, nodes
 // keep still from one step to the next, and a long playback is laid out only a few times.
 function layoutAt(pass: Pass, cursor: number, hidden: readonly Kind[]): Layout<TraceNode> {
-  const room = 2 ** Math.ceil(Math.log2(Math.max(16, bornCount(pass, cursor))));
+  const room = 2 ** Math.ceil(Math.log2(Math.max(16, generatedCount(pass, cursor))));
   const horizon = Math.min(room, pass.nodes.length);
   const key = `${horizon} ${hidden.join()}`;
   let known = layouts.get(pass);

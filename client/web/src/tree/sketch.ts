@@ -2,7 +2,7 @@
 import type { Picture, Position } from "#messages";
 import { clip } from "../words";
 
-/** What any message that holds a state has of it. */
+/** The fields by which a node, a step or a position shows its state. */
 export type Shown = Pick<Position, "state" | "picture" | "possible">;
 
 const MAX_COLUMNS = 26;

@@ -9,27 +9,27 @@ import type { Branch } from "./layout";
 /** What was known of a node from the event `at` on. */
 export interface Moment extends Pick<
   Node,
-  "estimate" | "priority" | "value" | "alpha" | "beta" | "why" | "other"
+  "estimate" | "priority" | "frontier_key" | "value" | "alpha" | "beta" | "why" | "other"
 > {
   at: number;
   kind: Kind;
 }
 
 export interface TraceNode extends Branch<TraceNode> {
-  /** The first event about it. */
+  /** The first event about this node. */
   shown: Node;
-  /** Its place among its pass's nodes. */
+  /** The node's place in `Pass.nodes`. */
   index: number;
   moments: [Moment, ...Moment[]];
 }
 
 /** One tree. A deepening search or a restart begins another. */
 export interface Pass {
-  /** Its first event. */
+  /** The place of the pass's first event. */
   at: number;
   label: string;
   roots: TraceNode[];
-  /** In the order of their birth. */
+  /** In the order in which they were generated. */
   nodes: TraceNode[];
 }
 
@@ -49,9 +49,9 @@ const KIND_AFTER: Partial<Record<NodeEvent, Kind>> = {
 };
 
 const byTime = bisector((item: { at: number }) => item.at);
-const byBirth = bisector((node: TraceNode) => node.moments[0].at);
+const byCreation = bisector((node: TraceNode) => node.moments[0].at);
 
-/** None before the node is born. */
+/** What was known of a node at a cursor; undefined before its first event. */
 export function momentOf({ moments }: TraceNode, cursor: number): Moment | undefined {
   // Each frame asks this of every node, and most have nothing more to come.
   const last = moments[moments.length - 1];
@@ -60,11 +60,11 @@ export function momentOf({ moments }: TraceNode, cursor: number): Moment | undef
   return count === 0 ? undefined : moments[count - 1];
 }
 
-export function bornCount(pass: Pass, cursor: number): number {
-  return byBirth.left(pass.nodes, cursor);
+export function generatedCount(pass: Pass, cursor: number): number {
+  return byCreation.left(pass.nodes, cursor);
 }
 
-/** Only a node that was a dead end from its birth can be hidden, so no branch hangs loose. */
+/** Only a leaf whose first event is of a hidden kind is hidden, so no node loses its parent. */
 export function isShown(node: TraceNode, hidden: readonly Kind[]): boolean {
   return node.children.length > 0 || !hidden.includes(node.moments[0].kind);
 }
@@ -109,6 +109,7 @@ export class Trace {
       kind,
       estimate: event.estimate ?? before?.estimate,
       priority: event.priority ?? before?.priority,
+      frontier_key: event.frontier_key ?? before?.frontier_key,
       value: event.value ?? (event.event === "NODE_EVENT_VALUE" ? undefined : before?.value),
       alpha: event.alpha,
       beta: event.beta,
@@ -118,15 +119,15 @@ export class Trace {
     this.kinds.add(kind);
     this.hasCosts ||= kind !== "illegal" && event.cost !== event.depth;
     known?.moments.push(moment);
-    return known ?? this.bear(event, moment, isGame);
+    return known ?? this.addNode(event, moment, isGame);
   }
 
-  private bear(event: Node, moment: Moment, isGame: boolean): TraceNode {
+  private addNode(event: Node, moment: Moment, isGame: boolean): TraceNode {
     const parent = this.byId.get(event.parent);
     // Only a new root begins a new tree: AND-OR search iterates over the nodes that it has.
     const last = this.events.at(-1);
     const iteration = !parent && last?.event === "NODE_EVENT_ITERATION" ? last : undefined;
-    // A game's search may follow a pass with a question about it, which is drawn beside the pass.
+    // A game's iteration with a `why` checks the previous pass, so it is drawn beside that pass.
     const question = isGame ? iteration?.why : undefined;
     if (iteration && !question) this.beginPass(iteration, moment.at - 1);
     const pass = this.passAt(Infinity);

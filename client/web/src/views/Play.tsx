@@ -12,7 +12,7 @@ import { count, decimal, hintOf, plural, sentence } from "../words";
 
 const LISTED_MOVES = 300;
 
-// It outlives the view, so that a look at the rules does not end a game.
+// The match outlives this view, so that a look at the rules does not end a game.
 const match = computed(() => problem.value && new Match(problem.value));
 
 const WINNERS: Partial<Record<StateStatus, number>> = {
@@ -77,7 +77,7 @@ function Moves({ here, current }: { here: ListMovesResponse; current: Match }) {
   const legal = here.moves.filter((move) => move.legal);
   const illegal = here.moves.filter((move) => !move.legal);
   const group = useRef<HTMLDivElement>(null);
-  // The button that was pressed may have gone, and the keyboard's place with it.
+  // The pressed button may have been removed, which loses the keyboard focus.
   useEffect(() => {
     if (document.activeElement === document.body) group.current?.focus({ preventScroll: true });
   }, [here]);

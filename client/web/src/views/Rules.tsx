@@ -3,17 +3,15 @@ import type { EditorView } from "@codemirror/view";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Diagnostic } from "#messages";
 import { createEditor, markFaults, selectFault } from "../editor/editor";
-import { readFile } from "../editor/read-file";
 import { download, slug } from "../export/download";
 import { dialog } from "../parts/Dialogs";
 import { Icon } from "../parts/Icon";
 import { Message } from "../parts/Message";
 import { Figure } from "../parts/Picture";
 import { Facts } from "../parts/Summary";
-import { toRules } from "../state/drafts";
 import { caller } from "../state/server";
 import { storageFailed } from "../state/storage";
-import { checked, edit, opening, openRules, puzzle, report, rules } from "../state/workspace";
+import { checked, edit, openFile, opening, puzzle, report, rules } from "../state/workspace";
 import { plural, sentence } from "../words";
 
 function whereKept(): string {
@@ -26,9 +24,6 @@ function whereKept(): string {
 
 function Toolbar() {
   const chooser = useRef<HTMLInputElement>(null);
-  const open = async (file?: File) => {
-    if (file) openRules(toRules({ source: await readFile(file) }));
-  };
   const mayWrite = caller.value?.may_write;
   return (
     <div class="toolbar ruled">
@@ -39,7 +34,8 @@ function Toolbar() {
           type="file"
           hidden
           onChange={({ currentTarget }) => {
-            open(currentTarget.files?.[0]).catch(report);
+            const file = currentTarget.files?.[0];
+            if (file) openFile(file).catch(report);
             currentTarget.value = "";
           }}
         />

@@ -87,7 +87,7 @@ function Beyond({ run }: { run: Run }) {
 
 function Playback({ watched }: { watched: Watch }) {
   const { run, player, cursor } = watched;
-  // A choice holds until the playback moves on.
+  // A node that the user selects stays selected until the playback moves on.
   const [choice, setChoice] = useState<{ node?: TraceNode; cursor: number }>();
   const select = (node?: TraceNode) => {
     player.pause();

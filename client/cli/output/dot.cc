@@ -1,6 +1,6 @@
+// A search tree or a policy in Graphviz's DOT language.
 #include <fmt/format.h>
 
-#include <cmath>
 #include <map>
 
 #include "cli/output/trace.h"
@@ -29,8 +29,8 @@ std::string DotLabel(Lines lines) {
 // All that the events say about one node.
 struct DrawnNode {
   v1::Node node;
-  uint64_t order = 0;  // Of its first expansion.
-  v1::NodeEvent fate = v1::NODE_EVENT_GENERATED;
+  uint64_t order = 0;  // The number of the node's first expansion; 0 if there was none.
+  v1::NodeEvent last_event = v1::NODE_EVENT_GENERATED;
   bool on_solution = false;
 };
 
@@ -43,7 +43,7 @@ std::map<uint64_t, DrawnNode> JoinEvents(const Trace& trace) {
     drawn.node.clear_possible();
     drawn.node.MergeFrom(event);
     if (event.event() == v1::NODE_EVENT_EXPANDED && drawn.order == 0) drawn.order = ++expanded;
-    if (event.event() != v1::NODE_EVENT_VALUE) drawn.fate = event.event();
+    if (event.event() != v1::NODE_EVENT_VALUE) drawn.last_event = event.event();
   }
   for (const v1::Node& event : trace) {
     if (event.event() != v1::NODE_EVENT_GOAL) continue;
@@ -55,8 +55,8 @@ std::map<uint64_t, DrawnNode> JoinEvents(const Trace& trace) {
   return nodes;
 }
 
-std::string_view DotLook(v1::NodeEvent fate) {
-  switch (fate) {
+std::string_view DotAttributes(v1::NodeEvent last_event) {
+  switch (last_event) {
     case v1::NODE_EVENT_EXPANDED:
       return R"(, style="rounded,filled", fillcolor="#e8eef7")";
     case v1::NODE_EVENT_GOAL:
@@ -72,21 +72,6 @@ std::string_view DotLook(v1::NodeEvent fate) {
   }
 }
 
-std::string PosthocType(const v1::Node& node) {
-  switch (node.event()) {
-    case v1::NODE_EVENT_EXPANDED:
-      return "expanding";
-    case v1::NODE_EVENT_GENERATED:
-      return "generating";
-    case v1::NODE_EVENT_REOPENED:
-      return "updating";
-    case v1::NODE_EVENT_GOAL:
-      return "end";
-    default:
-      return Word(node.event());
-  }
-}
-
 }  // namespace
 
 void WriteSearchDot(const Trace& trace, const v1::Started& started, bool illegal,
@@ -96,13 +81,14 @@ void WriteSearchDot(const Trace& trace, const v1::Started& started, bool illegal
   const std::map<uint64_t, DrawnNode> nodes = JoinEvents(trace);
   for (const auto& [id, drawn] : nodes) {
     const v1::Node& node = drawn.node;
-    if (drawn.fate == v1::NODE_EVENT_ILLEGAL && !illegal) continue;
-    const bool dropped = drawn.fate > v1::NODE_EVENT_GENERATED;
-    const std::string label = DotLabel({drawn.order == 0 ? "" : fmt::format("#{}", drawn.order),
-                                        states.Line(node), NodeFigures(node, started),
-                                        dropped ? Word(drawn.fate) : "", Printable(node.why())});
+    if (drawn.last_event == v1::NODE_EVENT_ILLEGAL && !illegal) continue;
+    const bool dropped = drawn.last_event > v1::NODE_EVENT_GENERATED;
+    const std::string label = DotLabel(
+        {drawn.order == 0 ? "" : fmt::format("#{}", drawn.order), states.Line(node),
+         NodeFigures(node, started), dropped ? Word(drawn.last_event) : "", Printable(node.why())});
     const std::string_view weight = drawn.on_solution ? ", penwidth=2.5" : "";
-    file.Write(fmt::format("  n{} [{}{}{}];\n", id, label, DotLook(drawn.fate), weight));
+    file.Write(
+        fmt::format("  n{} [{}{}{}];\n", id, label, DotAttributes(drawn.last_event), weight));
     if (!nodes.contains(node.parent())) continue;
     file.Write(fmt::format("  n{} -> n{} [{}{}];\n", node.parent(), id,
                            DotLabel({Printable(node.action()), Printable(node.observation())}),
@@ -118,44 +104,13 @@ void WritePolicyDot(const v1::Policy& policy, const StateWriter& states, OutputF
     const bool done = node.action().empty();
     file.Write(fmt::format("  n{} [{}{}];\n", node.id(),
                            DotLabel({states.Line(node), done ? "done" : Printable(node.action())}),
-                           DotLook(done ? v1::NODE_EVENT_GOAL : v1::NODE_EVENT_EXPANDED)));
+                           DotAttributes(done ? v1::NODE_EVENT_GOAL : v1::NODE_EVENT_EXPANDED)));
     for (const v1::PolicyBranch& branch : node.branches()) {
       file.Write(fmt::format("  n{} -> n{} [{}];\n", node.id(), branch.node(),
                              DotLabel({Printable(branch.observation())})));
     }
   }
   file.Write("}\n");
-}
-
-void WritePosthoc(const Trace& trace, const v1::Started& started, OutputFile& file) {
-  const StateWriter states(started.variables());
-  file.Write(R"({"version": "1.4.0", "views": {}, "events": [)");
-  std::string_view separator = "\n";
-  uint64_t root = 0;
-  for (const v1::Node& node : trace) {
-    if (node.event() == v1::NODE_EVENT_ITERATION || node.event() == v1::NODE_EVENT_ILLEGAL)
-      continue;
-    std::string fields = fmt::format(
-        R"("id": "{}", "pId": {}, "g": {}, "depth": {}, "state": {}, "action": {})", node.id(),
-        node.parent() == 0 ? "null" : fmt::format("\"{}\"", node.parent()), node.cost(),
-        node.depth(), JsonString(states.Line(node)), JsonString(node.action()));
-    if (node.has_estimate() && std::isfinite(node.estimate()))
-      fields += fmt::format(R"(, "h": {})", node.estimate());
-    const double rank = Rank(node, started).value_or(node.cost());
-    if (std::isfinite(rank)) fields += fmt::format(R"(, "f": {})", rank);
-    if (node.has_why()) fields += R"(, "why": )" + JsonString(node.why());
-    const auto write = [&](const std::string& type) {
-      file.Write(
-          fmt::format(R"({}{{"type": "{}", {}}})", std::exchange(separator, ",\n"), type, fields));
-    };
-    if (node.parent() == 0 && node.id() > root) {
-      root = node.id();
-      write("source");
-      if (node.event() == v1::NODE_EVENT_GENERATED) continue;
-    }
-    write(PosthocType(node));
-  }
-  file.Write("\n]}\n");
 }
 
 }  // namespace puzzled::cli

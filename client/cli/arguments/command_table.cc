@@ -3,6 +3,7 @@
 
 #include "cli/arguments/command_line.h"
 #include "cli/arguments/options.h"
+#include "cli/commands/commands.h"
 #include "cli/files.h"
 #include "cli/output/terminal.h"
 
