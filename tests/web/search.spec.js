@@ -62,7 +62,8 @@ test("the first view solves the missionaries, and steps through the tree", async
   await expect(fact(node, "Depth")).toHaveText("10");
 
   await show(page, "Solution");
-  await expect(page.getByText("Step 1 of 11")).toBeVisible();
+  // The solution plays by itself, so any step past the start may be showing.
+  await expect(page.getByText(/Step [1-9]\d* of 11/)).toBeVisible();
   await button(page, "To the end").click();
   await expect(page.locator(".stage .cell")).toHaveText(["MMMCCC", "B~~~", ""]);
 });
