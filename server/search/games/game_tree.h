@@ -1,8 +1,8 @@
-// A depth-first walk of a game's tree, with the recursion kept on a stack of its own.
+// The game as minimax and alpha-beta see it: a current position, in which moves are made and
+// undone.
 //
-// A strategy steers it: `Descend` into the next move, `CutOff` the moves that are left, `BackUp` a
-// finished position's value. The tree does the rest: it scores leaves, orders moves, keeps the
-// transposition table and the principal line, and writes the trace.
+// Behind those calls the tree orders moves, keeps the transposition table and the principal
+// variation, and writes the trace.
 #pragma once
 
 #include <cstdint>
@@ -12,6 +12,7 @@
 #include <string_view>
 
 #include "model/memory.h"
+#include "search/containers/call_stack.h"
 #include "search/containers/current_path.h"
 #include "search/games/report.h"
 #include "search/games/score.h"
@@ -29,56 +30,68 @@ struct Window {
 
 class GameTree {
  public:
-  struct Position {
-    int player;         // To move. Not always the other one: `again` lets a player go on.
-    Evaluation so_far;  // The best of the moves tried.
-    Window window;
-  };
+  // A strategy: the value of the current position. Outside the window, a bound will do.
+  using ValueFunction = Recursive<Evaluation> (*)(GameTree&, Window);
   struct RootMove {
     uint32_t move;
     Evaluation evaluation;
   };
 
-  explicit GameTree(Search& search);
+  explicit GameTree(Search& search) : search_(search) {}
 
-  // Begins a pass that looks `depth` moves ahead, or to the end of the game with `kUnlimited`.
-  void BeginPass(uint64_t depth);
-  // After a pass, begins to find out which root moves that were cut short are worth `score` too.
-  // False if there are none.
-  bool BeginTieCheck(Score score);
+  // A value function ends with one of `Utility`, `Estimate`, a hit of `LookUp`, and, once it has
+  // called `Expand`, `BackUp` or `CutOff`.
+  int ToMove() const { return player_; }  // Not always the other player, because of `again`.
+  bool IsTerminal() {
+    // Above the depth limit, a player with no move is found by `Expand`.
+    return children_[current_].status != Status::kOpen ||
+           (AtDepthLimit() && CannotMove(model_, StateOf(current_), scratch_));
+  }
+  bool AtDepthLimit() const { return path_.size() == limit_; }
+  Evaluation Utility();
+  Evaluation Estimate();
+  // The position's value, if the transposition table knows enough of it for this window.
+  std::optional<Evaluation> LookUp(Window window = {});
+  // Generates the moves. Returns the window, narrowed by what the table knows.
+  Window Expand(Window window = {});
+  bool HasNextMove() const { return path_.back().next < path_.back().end; }
+  void MakeNextMove();
+  // Returns `after` as it looks from before the move, which becomes the best one if it beats
+  // `best`.
+  Evaluation UndoMove(const Evaluation& after, const Evaluation& best);
+  Evaluation BackUp(Evaluation best);
+  Evaluation CutOff(const Evaluation& best, Window window);  // Skips the moves that are left.
 
-  bool done() const { return path_.empty(); }
-  Position& position() { return path_.back().position; }
-  bool HasUntriedMove() const { return path_.back().next < path_.back().end; }
-  void Descend(Window window = {});
-  void CutOff();
-  void BackUp();
-
-  // Whether a line came back to a position on it. That ends a pass with no depth limit, unfinished.
+  // Searches `depth` moves ahead, or to the end of the game with `kUnlimited`.
+  void SearchPass(uint64_t depth, ValueFunction value);
+  // True if a line has come back to a position on it, which abandons a pass with no depth limit.
   bool repeated() const { return repeated_; }
-  // The rest is for a finished pass.
+  // These three are for a finished pass.
   const Evaluation& root() const { return root_; }
   std::span<const RootMove> root_moves() const { return {root_moves_.data(), root_moves_.size()}; }
   void FollowBestMoves(Line& line);
 
  private:
-  struct Waiting {
+  struct EndlessTree {};
+  // The root, or a child of a position on the path.
+  struct Successor {
     uint64_t id;
-    size_t slot;  // Of its state.
+    size_t slot;  // The place of its state in `states_`.
     double estimate;
     uint32_t move;
     Status status;
   };
+  // An expanded position on the path. `self` and the range of its children index `children_`.
   struct Frame {
-    Position position;
-    Window entered;
-    size_t child;  // Which it is itself.
-    size_t first;  // Its own children, and the next to try.
+    Window window;  // As it was entered.
+    size_t self;
+    size_t first;
     size_t next;
     size_t end;
-    StateId entry;
+    int player;
+    StateId entry;  // In the table.
     uint32_t best_move;
-    uint32_t line;  // Its best line, as a link. Kept only without a table.
+    uint32_t line;  // The first link of its best line. Kept only without a table.
   };
   struct LineLink {
     uint32_t move;
@@ -93,13 +106,10 @@ class GameTree {
   }
 
   RootMove& AtRoot(uint32_t move);
-  void EnterRoot(Window window);
-  void Enter(size_t child, Window window);
-  void EnterAtLimit(size_t child, int player);
-  void Expand(size_t child, int player, Window window, StateId entry);
+  void CheckTies(ValueFunction value);
+  void EnterRoot();
+  void Enter(size_t child);
   void OrderChildren(const Frame& frame);
-  void Return(size_t child, const Evaluation& evaluation, uint32_t line = 0);
-  void ReturnLeaf(size_t child, Score score);
 
   uint32_t Prepend(uint32_t move, uint32_t line);
   void Free(uint32_t line);
@@ -108,34 +118,39 @@ class GameTree {
   Node Describe(size_t child, Window window = {}) const;
   void Trace(NodeEvent event, size_t child, Window window = {}, std::optional<Score> score = {},
              std::string_view why = {});
-  void TraceValue(size_t child, Bounds value, Window window);
   double Shown(Score score) const;
   void TraceIteration(std::string_view why);
 
   Search& search_;
-  Model& model_;
-  size_t words_;
-  bool ordering_;
+  Model& model_ = search_.model;
+  size_t words_ = model_.traits().words;
+  bool ordering_ = search_.options.move_ordering.value_or(false);
   uint64_t limit_ = 0;
   uint64_t previous_limit_ = 0;
   std::unique_ptr<TranspositionTable> table_;
   std::unique_ptr<TranspositionTable> previous_table_;
 
-  Array<Frame> path_;
-  Array<Waiting> children_;
-  Array<Word> states_;
-  Expander expander_;
-  Successors scratch_;
-  CurrentPath on_path_;
-  Array<LineLink> links_;
+  CallStack calls_{search_.budget};
+  Array<Frame> path_{search_.budget};
+  Array<Successor> children_{search_.budget};
+  Array<Word> states_{search_.budget};
+  Expander expander_{search_};
+  Successors scratch_{words_, search_.budget};
+  CurrentPath on_path_{words_, search_.budget};
+  Array<LineLink> links_{search_.budget, 1};
   uint32_t free_links_ = 0;
 
+  // The current position: its place in `children_`, its player, its table entry and its best line.
+  size_t current_ = 0;
+  int player_ = 0;
+  StateId entry_ = kNoState;
+  uint32_t line_ = 0;
+
   bool repeated_ = false;
-  std::optional<Score> tie_;  // During a tie check.
+  std::optional<Score> tie_;  // The best score, while other root moves are tested against it.
   Evaluation root_;
   uint32_t root_move_ = kNoMove;
-  uint32_t root_line_ = 0;
-  Array<RootMove> root_moves_;  // In action order.
+  Array<RootMove> root_moves_{search_.budget};  // In action order.
 };
 
 }  // namespace puzzled::search::games

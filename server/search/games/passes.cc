@@ -25,9 +25,8 @@ class Growth {
 
 constexpr uint64_t kPassesAlwaysMade = 8;
 
-// Passes through a game that repeats may keep growing, though they only go round the same
-// positions. Finding out whether those are few is allowed a small share of the work, each time that
-// doubles.
+// In a game that repeats, passes may keep growing though they only go round a few positions. Each
+// time that their work has doubled, this spends an eighth as much on listing all the positions.
 class SizeProbe {
  public:
   bool FindsTheGameSmall(Search& search) {
@@ -50,7 +49,7 @@ Outcome SolveRepeatingGame(Search& search) {
       "Positions repeat, so the game's tree has no end; retrograde analysis took over.";
   search.progress.bound.reset();
   PositionGraph positions(search);
-  const Outcome outcome = positions.graph().GrowUntil([&] { return positions.Settle(); });
+  const Outcome outcome = positions.graph().GrowUntil([&] { return positions.ProveStart(); });
   return outcome == Outcome::kSolved ? Proved(search) : outcome;
 }
 
@@ -74,22 +73,18 @@ GameResult ResultOfPass(const GameTree& tree, int player, uint64_t depth) {
 
 }  // namespace
 
-Outcome SolveInPasses(Search& search, void (*walk)(GameTree&)) {
+Outcome SolveInPasses(Search& search, GameTree::ValueFunction value) {
   BeginGame(search);
   GameResult& game = *search.result.game;
   const uint64_t limit = search.budget.limits().depth;
   if (limit == kUnlimited && !search.options.deepen && search.options.move_ordering != true) {
-    search.heuristic = nullptr;  // Nothing would read it.
+    search.heuristic = nullptr;  // Only a depth limit and move ordering use estimates.
   }
   GameTree tree(search);
   Growth growth;
   SizeProbe probe;
   for (uint64_t depth = search.options.deepen ? std::min<uint64_t>(1, limit) : limit;;) {
-    tree.BeginPass(depth);
-    walk(tree);
-    if (depth == kUnlimited && tree.repeated()) return SolveRepeatingGame(search);
-    // A cut-off shows that a move is no better than the best, but not whether it is as good.
-    if (tree.BeginTieCheck(tree.root().value.low)) walk(tree);
+    tree.SearchPass(depth, value);
     if (depth == kUnlimited && tree.repeated()) return SolveRepeatingGame(search);
 
     game = ResultOfPass(tree, game.player, depth);

@@ -6,7 +6,6 @@
 
 namespace puzzled::search::games {
 
-// `walk` steers the tree until it is done.
-Outcome SolveInPasses(Search& search, void (*walk)(GameTree&));
+Outcome SolveInPasses(Search& search, GameTree::ValueFunction value);
 
 }  // namespace puzzled::search::games

@@ -1,5 +1,7 @@
 #include "search/games/report.h"
 
+#include <cassert>
+
 namespace puzzled::search::games {
 
 void BeginGame(Search& search) {
@@ -29,7 +31,8 @@ void Line::Play(uint32_t move) {
   search_.budget.Tick();
   search_.model.Expand(position(), {}, next_);
   size_t i = 0;
-  while (next_.move(i) != move) ++i;
+  while (i < next_.size() && next_.move(i) != move) ++i;
+  assert(i < next_.size());
   states_.append(next_.state(i));
   moves_.push_back(move);
 }

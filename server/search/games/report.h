@@ -9,13 +9,13 @@
 
 namespace puzzled::search::games {
 
-// Says who is to move, so that even a search that is stopped at once has a game result.
+// Records who is to move, so that even a search that is stopped at once has a game result.
 void BeginGame(Search& search);
 
-// Marks the game result as the whole truth.
+// Marks the game result as proved and optimal.
 Outcome Proved(Search& search);
 
-// A score as a trace shows it. A win is 1 or -1, or a million among estimates, to stand clear.
+// A score as a trace shows it. A win is ±1, or ±1,000,000 where estimates are shown beside it.
 double TracedValue(Score score, bool among_estimates);
 
 // A line of play from the start.
@@ -25,7 +25,7 @@ class Line {
 
   size_t size() const { return moves_.size(); }
   States position() const { return StateAt(size()); }
-  void Play(uint32_t move);  // It must be legal.
+  void Play(uint32_t move);  // The move must be legal.
   void Report() const;
 
  private:

@@ -2,68 +2,15 @@
 
 #include <algorithm>
 
-#include "search/games/games.h"
 #include "search/games/report.h"
 
-namespace puzzled::search {
-namespace games {
-namespace {
-
-// Breadth first from the finished positions, so wins are met in order of length: the first that a
-// player is offered is their quickest, and the last that they cannot avoid their slowest loss.
-// What is never reached is a draw.
-Array<Score> WorkBackwards(const ReachableGraph& graph, const IncomingEdges& incoming,
-                           int rim_winner, const Analysis::OnScored& on_scored) {
-  struct Choice {
-    uint32_t moves_left : 31;  // That are not known to lose; 0 once the position is scored.
-    uint32_t player : 1;
-  };
-  Budget& budget = graph.budget();
-  Array<Score> scores(budget, graph.size());
-  Array<Choice> choices(budget, graph.size());
-  Array<StateId> queue(budget);
-  const auto settle = [&](StateId id, Score score) {
-    choices[id].moves_left = 0;
-    scores[id] = score;
-    if (score != kDrawn) queue.push_back(id);
-    if (on_scored) on_scored(id, score);
-  };
-
-  for (StateId id = 0; id < graph.size(); ++id) {
-    budget.Tick();
-    if (graph.status(id) != Status::kOpen) {
-      settle(id, FinalScore(graph.status(id)));
-    } else if (id >= graph.frontier_begin()) {
-      settle(id, WinIn(rim_winner, 0));
-    } else {
-      choices[id].player = graph.model().Turn(graph.state(id));
-      choices[id].moves_left = graph.end(id) - graph.begin(id);
-      if (choices[id].moves_left == 0) settle(id, WinIn(1 - choices[id].player, 0));
-    }
-  }
-
-  for (size_t next = 0; next < queue.size(); ++next) {
-    const StateId id = queue[next];
-    const Score score = Before(scores[id]);
-    for (size_t i = incoming.begin(id); i < incoming.end(id); ++i) {
-      Choice& choice = choices[incoming.source(i)];
-      if (choice.moves_left == 0) continue;
-      if (For(choice.player, score) > 0 || --choice.moves_left == 0) {
-        settle(incoming.source(i), score);
-      }
-    }
-    budget.Tick(1 + incoming.end(id) - incoming.begin(id));
-  }
-  return scores;
-}
-
-}  // namespace
+namespace puzzled::search::games {
 
 Analysis::Analysis(const ReachableGraph& graph, const OnScored& on_scored)
     : graph_(graph), low_(graph.budget()), high_(graph.budget()) {
   const IncomingEdges incoming(graph, IncomingEdges::Keep::kSourcesOnly);
-  low_ = WorkBackwards(graph, incoming, 1, graph.complete() ? on_scored : OnScored());
-  if (!graph.complete()) high_ = WorkBackwards(graph, incoming, 0, {});
+  low_ = ScorePositions(graph, incoming, kMin, graph.complete() ? on_scored : OnScored());
+  if (!graph.complete()) high_ = ScorePositions(graph, incoming, kMax, {});
 }
 
 std::optional<std::vector<RatedMove>> Analysis::Moves(StateId id) const {
@@ -97,9 +44,9 @@ PositionGraph::PositionGraph(Search& search)
                                     size_t first) { OnExpanded(id, successors, first); }}),
       arrivals_(search.budget, 1) {}
 
-bool PositionGraph::Settle() {
+bool PositionGraph::ProveStart() {
   search_.progress.states = graph_.size();
-  Analysis::OnScored trace;
+  OnScored trace;
   if (search_.options.trace == TraceLevel::kFull) {
     trace = [&](StateId id, Score score) {
       if (!search_.Wants(NodeEvent::kValue)) return;
@@ -151,7 +98,7 @@ void PositionGraph::OnExpanded(StateId id, const Successors& successors, size_t 
   }
 }
 
-// The first best move each time, until the game ends or a position comes round again.
+// Plays the first best move each time, until the game ends or a position comes round again.
 void PositionGraph::ReportLine(const Analysis& analysis) {
   Line line(search_);
   Array<bool> visited(search_.budget, graph_.size());
@@ -168,13 +115,4 @@ void PositionGraph::ReportLine(const Analysis& analysis) {
   line.Report();
 }
 
-}  // namespace games
-
-Outcome Retrograde(Search& search) {
-  games::BeginGame(search);
-  games::PositionGraph positions(search);
-  positions.graph().Grow();
-  return positions.Settle() ? games::Proved(search) : Outcome::kDepthLimit;
-}
-
-}  // namespace puzzled::search
+}  // namespace puzzled::search::games

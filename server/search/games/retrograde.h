@@ -13,18 +13,23 @@
 
 namespace puzzled::search::games {
 
-// Exact where the graph is complete. Else the rim is given first to one player, then to the other,
-// and the truth lies between.
+using OnScored = std::function<void(StateId, Score)>;
+
+// Scores every position, taking those on the frontier as won by `frontier_winner`, and tells
+// `on_scored` of each win and finished game. The algorithm is in strategies/retrograde.cc.
+Array<Score> ScorePositions(const ReachableGraph& graph, const IncomingEdges& incoming,
+                            int frontier_winner, const OnScored& on_scored);
+
+// Bounds on each position's score, which are exact where the graph is complete. Otherwise the
+// frontier is given first to one player, then to the other, and the truth lies between.
 class Analysis {
  public:
-  using OnScored = std::function<void(StateId, Score)>;
-
   // `on_scored` hears of each win as it is found, if the graph is complete.
   explicit Analysis(const ReachableGraph& graph, const OnScored& on_scored = {});
 
   Bounds bounds(StateId id) const { return {low_[id], high_.empty() ? low_[id] : high_[id]}; }
 
-  // A position's legal moves; nothing if it is finished or on the rim.
+  // A position's legal moves; nothing if it is finished or on the frontier.
   std::optional<std::vector<RatedMove>> Moves(StateId id) const;
   std::optional<GameResult> Result(StateId id) const;
 
@@ -41,8 +46,8 @@ class PositionGraph {
 
   ReachableGraph& graph() { return graph_; }
 
-  // If the graph as it stands settles the start, fills in the result and reports a line.
-  bool Settle();
+  // If the graph so far proves the start's value, fills in the result and reports a line.
+  bool ProveStart();
 
  private:
   Node NodeOf(NodeEvent event, StateId id);
@@ -55,7 +60,7 @@ class PositionGraph {
   };
 
   Search& search_;
-  uint64_t first_id_;  // In the trace.
+  uint64_t first_id_;  // The start's id in the trace.
   ReachableGraph graph_;
   Array<Arrival> arrivals_;  // Of the positions found while the trace was on.
 };

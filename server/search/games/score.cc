@@ -15,7 +15,9 @@ GameResult ProvedResult(int player, Score score) {
 
 std::optional<GameResult> ProvedResult(int player, std::span<const RatedMove> moves) {
   Bounds position = Bounds::Exactly(WinIn(1 - player, 0));
-  for (const RatedMove& move : moves) position.Offer(player, move.bounds);
+  for (const RatedMove& move : moves) {
+    position = player == kMax ? Max(position, move.bounds) : Min(position, move.bounds);
+  }
   if (!position.exact()) return std::nullopt;
 
   GameResult result = ProvedResult(player, position.low);

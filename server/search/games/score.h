@@ -9,9 +9,11 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 
 #include "model/model.h"
 #include "search/events.h"
@@ -19,6 +21,9 @@
 namespace puzzled::search::games {
 
 using Score = int64_t;
+
+inline constexpr int kMax = 0;  // The players, by the names that the book gives them.
+inline constexpr int kMin = 1;
 
 // An estimate is held as the bits of its double, which order as the number does and stay below
 // those of infinity. Wins lie above that.
@@ -34,7 +39,9 @@ inline bool IsWin(Score score) { return std::abs(score) > kAboveEstimates; }  //
 inline uint64_t MovesToWin(Score score) { return kWonNow - std::abs(score); }
 
 inline Score FromEstimate(double estimate) {
-  const auto size = std::bit_cast<Score>(std::abs(estimate));
+  // Even an infinite estimate must stay clear of the scores that claim a win.
+  const auto size =
+      std::bit_cast<Score>(std::min(std::numeric_limits<double>::max(), std::abs(estimate)));
   return estimate < 0 ? -size : size;
 }
 inline double ToEstimate(Score score) {
@@ -51,7 +58,7 @@ inline Score FinalScore(Status status) {
   return WinIn(status == Status::kPlayer0Wins ? 0 : 1, 0);
 }
 
-// What is known of a score.
+// The range in which a score is known to lie.
 struct Bounds {
   Score low = -kWonNow;
   Score high = kWonNow;
@@ -63,24 +70,50 @@ struct Bounds {
   }
 
   bool exact() const { return low == high; }
-  Score SureOf(int player) const { return player == 0 ? low : -high; }  // As they see it.
-  Score HopeOf(int player) const { return player == 0 ? high : -low; }  // Likewise.
+  // The least and the most that the score can be, as `player` sees it.
+  Score SureOf(int player) const { return player == kMax ? low : -high; }
+  Score HopeOf(int player) const { return player == kMax ? high : -low; }
   Bounds OneMoveBefore() const { return {Before(low), Before(high)}; }
-
   void Narrow(Bounds other) { *this = {std::max(low, other.low), std::min(high, other.high)}; }
-  // The player may have this or `other`, and takes the better.
-  void Offer(int player, Bounds other) {
-    *this = player == 0 ? Bounds{std::max(low, other.low), std::max(high, other.high)}
-                        : Bounds{std::min(low, other.low), std::min(high, other.high)};
+};
+
+inline Bounds Max(Bounds a, Bounds b) { return {std::max(a.low, b.low), std::max(a.high, b.high)}; }
+inline Bounds Min(Bounds a, Bounds b) { return {std::min(a.low, b.low), std::min(a.high, b.high)}; }
+
+// What a search of the tree finds a position to be worth.
+struct Evaluation {
+  Bounds value;   // The minimax value with estimates at the depth limit.
+  Bounds proved;  // The true value, whatever lies past that limit.
+
+  static Evaluation Certain(Bounds bounds) { return {bounds, bounds}; }
+  // The worst for `player`, which is also the value of having no move.
+  static Evaluation Lost(int player) { return Certain(Bounds::Exactly(WinIn(1 - player, 0))); }
+
+  Evaluation OneMoveBefore() const { return {value.OneMoveBefore(), proved.OneMoveBefore()}; }
+  // Whether `player` is sure of more by this than by `other`.
+  bool Beats(int player, const Evaluation& other) const {
+    return std::pair(value.SureOf(player), proved.SureOf(player)) >
+           std::pair(other.value.SureOf(player), other.proved.SureOf(player));
+  }
+  void Narrow(const Evaluation& other) {
+    value.Narrow(other.value);
+    proved.Narrow(other.proved);
   }
 };
+
+inline Evaluation Max(const Evaluation& a, const Evaluation& b) {
+  return {Max(a.value, b.value), Max(a.proved, b.proved)};
+}
+inline Evaluation Min(const Evaluation& a, const Evaluation& b) {
+  return {Min(a.value, b.value), Min(a.proved, b.proved)};
+}
 
 struct RatedMove {
   uint32_t move = 0;
   Bounds bounds;  // Seen from before the move.
 };
 
-GameValue ValueFor(int player, Score score);  // Of a score that is no estimate.
+GameValue ValueFor(int player, Score score);  // `score` must not be an estimate.
 
 // A position's result from what is proved of all its legal moves, in action order; none unless that
 // settles the value, the length and every best move.

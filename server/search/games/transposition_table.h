@@ -12,32 +12,8 @@ namespace puzzled::search::games {
 
 inline constexpr uint32_t kNoMove = std::numeric_limits<uint32_t>::max();
 
-struct Evaluation {
-  Bounds value;   // The minimax value with estimates at the depth limit.
-  Bounds proved;  // The true value, whatever lies past that limit.
-
-  static Evaluation Certain(Bounds bounds) { return {bounds, bounds}; }
-
-  Evaluation OneMoveBefore() const { return {value.OneMoveBefore(), proved.OneMoveBefore()}; }
-  // Whether `player` is sure of more by this than by `other`.
-  bool Beats(int player, const Evaluation& other) const {
-    if (value.SureOf(player) == other.value.SureOf(player)) {
-      return proved.SureOf(player) > other.proved.SureOf(player);
-    }
-    return value.SureOf(player) > other.value.SureOf(player);
-  }
-  void Narrow(const Evaluation& other) {
-    value.Narrow(other.value);
-    proved.Narrow(other.proved);
-  }
-  void Offer(int player, const Evaluation& other) {
-    value.Offer(player, other.value);
-    proved.Offer(player, other.proved);
-  }
-};
-
-// An entry is for a position *with so many moves left to look*, and nothing in it depends on the
-// way there. So the table saves work and never changes a value.
+// The key is a position and the depth that is left, and nothing in an entry depends on the path to
+// it. So the table saves work and never changes a value.
 class TranspositionTable {
  public:
   struct Entry {

@@ -1,7 +1,6 @@
 #include "search/graph/reachable_graph.h"
 
 #include <algorithm>
-#include <limits>
 #include <optional>
 #include <utility>
 
@@ -11,27 +10,17 @@ namespace puzzled::search {
 namespace {
 
 constexpr size_t kGraphBatch = 128;
-constexpr size_t kEdgesAhead = 16;  // How far ahead memory is fetched.
+constexpr size_t kEdgesAhead = 16;  // The prefetch distance.
 constexpr uint64_t kFirstRoundWork = 4096;
 
 }  // namespace
 
 ReachableGraph::ReachableGraph(Model& model, States roots, Budget& budget, Settings settings)
-    : model_(model),
-      budget_(budget),
-      settings_(std::move(settings)),
-      unit_costs_(model.traits().unit_costs),
-      branching_(model.traits().chooses || model.traits().observes),
-      states_(model.traits().words, budget),
-      statuses_(budget),
-      parents_(budget),
-      roots_(budget),
-      ends_(budget),
-      targets_(budget),
-      costs_(budget),
-      moves_(budget),
-      batch_(budget),
-      successors_(model.traits().words, budget) {
+    : StateGraph({.unit_costs = model.traits().unit_costs,
+                  .branching = model.traits().chooses || model.traits().observes},
+                 budget),
+      model_(model),
+      settings_(std::move(settings)) {
   const size_t words = model.traits().words;
   for (size_t i = 0; i < roots.size(); i += words) {
     const States root = roots.subspan(i, words);
@@ -47,10 +36,10 @@ void ReachableGraph::Grow(uint64_t until_work) {
       FinishState();
       continue;
     }
-    const size_t done = ExpandBatch(std::clamp<uint64_t>(budget_.nodes_left(), 1, kGraphBatch));
+    const size_t done = ExpandBatch(std::clamp<uint64_t>(budget().nodes_left(), 1, kGraphBatch));
     for (size_t i = 0; i < done; ++i) {
       while (!Expands(frontier_begin())) FinishState();
-      budget_.CountExpanded();
+      budget().CountExpanded();
       AddEdges(successors_.begin(i), successors_.end(i));
       FinishState();
       if (settings_.on_expanded) {
@@ -71,12 +60,6 @@ Outcome ReachableGraph::GrowUntil(const std::function<bool()>& study) {
     if (limit) return *limit;
     if (!MayGrow()) return Outcome::kDepthLimit;
   }
-}
-
-EdgeId ReachableGraph::EndOfAction(StateId id, EdgeId edge) const {
-  EdgeId next = edge + 1;
-  while (branching_ && next < end(id) && moves_[next] == moves_[edge]) ++next;
-  return next;
 }
 
 bool ReachableGraph::Expands(StateId id) const {
@@ -103,17 +86,13 @@ size_t ReachableGraph::ExpandBatch(size_t most) {
 }
 
 void ReachableGraph::AddEdges(size_t first, size_t last) {
-  if (targets_.size() + (last - first) >= std::numeric_limits<EdgeId>::max()) {
-    throw Stopped(StopReason::kMemoryLimit);
-  }
   for (size_t i = first; i < last; ++i) {
     if (i + kEdgesAhead < successors_.size())
       states_.Prefetch(HashState(successors_.state(i + kEdgesAhead)));
-    targets_.push_back(Add(successors_.state(i), successors_.status(i), frontier_begin()));
-    if (!unit_costs_) costs_.push_back(successors_.cost(i));
-    if (branching_) moves_.push_back(successors_.move(i));
+    const StateId target = Add(successors_.state(i), successors_.status(i), frontier_begin());
+    AddEdge({target, successors_.cost(i), successors_.move(i)});
   }
-  budget_.Tick(last - first);
+  budget().Tick(last - first);
 }
 
 StateId ReachableGraph::Add(States state, Status status, StateId parent) {
@@ -121,37 +100,16 @@ StateId ReachableGraph::Add(States state, Status status, StateId parent) {
   const auto [id, is_new] = states_.Insert(state);
   if (is_new) {
     if (settings_.keep_parents) parents_.push_back(parent);
-    statuses_.push_back(status);
+    AddNode(status);
   }
   return id;
 }
 
 void ReachableGraph::FinishState() {
-  ends_.push_back(static_cast<EdgeId>(targets_.size()));
+  AssignEdges(frontier_begin());
   if (frontier_begin() == layer_end_ && !complete()) {
     layer_end_ = size();
     ++depth_;
-  }
-}
-
-IncomingEdges::IncomingEdges(const ReachableGraph& graph, Keep keep)
-    : starts_(graph.budget(), graph.size() + 1),
-      sources_(graph.budget(), graph.edges()),
-      edges_(graph.budget(), keep == Keep::kEdges ? graph.edges() : 0) {
-  // A counting sort by target. Each start is first set to its range's end, and filled downwards.
-  for (EdgeId edge = 0; edge < graph.edges(); ++edge) {
-    if (graph.target(edge) != kNoState) ++starts_[graph.target(edge)];
-    graph.budget().Tick();
-  }
-  for (size_t id = 1; id <= graph.size(); ++id) starts_[id] += starts_[id - 1];
-  for (StateId id = 0; id < graph.frontier_begin(); ++id) {
-    for (EdgeId edge = graph.begin(id); edge < graph.end(id); ++edge) {
-      if (graph.target(edge) == kNoState) continue;
-      const uint32_t place = --starts_[graph.target(edge)];
-      sources_[place] = id;
-      if (keep == Keep::kEdges) edges_[place] = edge;
-      graph.budget().Tick();
-    }
   }
 }
 

@@ -1,7 +1,24 @@
+// AND-OR search, after AND-OR-SEARCH in Russell and Norvig, 4th edition, figure 4.11. The book's
+// takes any plan. To find the cheapest, ours keeps a lower bound on each state's worst-case cost,
+// as in Bonet and Geffner's learning depth-first search.
+//
+//   until the start is solved, or its bound is infinite: OR-SEARCH(start)
+//
+//   OR-SEARCH(state):
+//     for each action whose worst case, by the bounds, is within the state's bound:
+//       if AND-SEARCH(its outcomes): the state is solved, by that action
+//     raise the state's bound to the least worst case of its actions, and fail
+//
+//   AND-SEARCH(outcomes):
+//     for each outcome, until it is a goal or solved:
+//       if it is over the bound, or is on the path (a cycle): fail
+//       OR-SEARCH(outcome)
+//
+// A state is solved only after those below it, so a solution has no cycle.
 #include "search/strategies/and_or.h"
 
 #include <algorithm>
-#include <tuple>
+#include <set>
 
 #include "model/scoped_charge.h"
 #include "search/catch_limit.h"
@@ -9,10 +26,42 @@
 #include "search/uncertainty/cyclic_policy.h"
 
 namespace puzzled::search {
+
+Recursive<bool> AndOrSolver::OrSearch(StateId id) {
+  if (!Enter(id)) co_return false;
+  for (EdgeId action = graph_.begin(id); action < graph_.end(id);
+       action = graph_.EndOfAction(id, action)) {
+    if (!IsWithinBound(id, action)) continue;
+    const bool all_solved = co_await AndSearch(id, action);
+    if (all_solved) {
+      MarkSolved(id, action);
+      co_return true;
+    }
+  }
+  RaiseBound(id);
+  co_return false;
+}
+
+Recursive<bool> AndOrSolver::AndSearch(StateId id, EdgeId action) {
+  OrderOutcomes(id, action);
+  for (const EdgeId edge : graph_.Outcomes(id, action)) {
+    const StateId outcome = graph_.target(edge);
+    while (true) {
+      if (Cheaper(graph_.value(id), graph_.cost(edge) + graph_.value(outcome))) co_return false;
+      if (graph_[outcome].solved) break;        // The goal test: a goal is solved from the first.
+      if (IsBlocked(outcome)) co_return false;  // The cycle test.
+      co_await OrSearch(outcome);
+      AbandonPassIfWasteful();
+    }
+  }
+  co_return true;
+}
+
 namespace {
 
 // Follows each node's `best` from the roots, numbering the nodes breadth first.
-void ReportPolicy(Search& search, AndOrGraph& graph, std::span<const StateId> roots, bool cyclic) {
+void ReportPolicy(Search& search, AndOrGraph& graph, std::span<const StateId> roots,
+                  Policy policy) {
   Array<StateId> order(search.budget);
   Array<uint32_t> numbers_plus_one(search.budget, graph.size());
   const auto number = [&](StateId id) {
@@ -22,28 +71,25 @@ void ReportPolicy(Search& search, AndOrGraph& graph, std::span<const StateId> ro
     }
     return numbers_plus_one[id] - 1;
   };
-  const auto outcome = [](const AndOrGraph::Arc& arc) { return std::tie(arc.observation, arc.to); };
-
   ScopedCharge charge(search.budget);
-  Policy policy{.cyclic = cyclic};
   for (const StateId root : roots) {
     policy.roots.push_back(number(root));
-    policy.cost = std::max(policy.cost, graph[root].value);
+    policy.cost = std::max(policy.cost, graph.value(root));
   }
   while (policy.nodes.size() < order.size()) {
     search.budget.Tick();
     const StateId id = order[policy.nodes.size()];
     const States state = graph.state(id);
-    Policy::Entry entry{.state = {state.begin(), state.end()}, .cost = graph[id].value};
-    if (!graph[id].won) {
-      const AndOrGraph::Action& action = graph.ActionsOf(id)[graph[id].best];
-      const auto arcs = graph.ArcsOf(action);
-      entry.move = action.move;
-      std::ranges::sort(arcs, {}, outcome);
-      for (size_t i = 0; i < arcs.size(); ++i) {
-        if (i > 0 && outcome(arcs[i]) == outcome(arcs[i - 1])) continue;
-        entry.branches.push_back({.node = number(arcs[i].to)});
-        if (search.model.traits().observes) entry.branches.back().observation = arcs[i].observation;
+    Policy::Entry entry{.state = {state.begin(), state.end()}, .cost = graph.value(id)};
+    if (graph.status(id) != Status::kWin) {
+      entry.move = graph.move(graph[id].best);
+      std::pmr::set<std::pair<uint32_t, StateId>> outcomes(&search.budget);
+      for (const EdgeId edge : graph.Outcomes(id, graph[id].best)) {
+        outcomes.emplace(graph.observation(edge), graph.target(edge));
+      }
+      for (const auto& [observation, target] : outcomes) {
+        entry.branches.push_back({.node = number(target)});
+        if (search.model.traits().observes) entry.branches.back().observation = observation;
       }
     }
     charge.Add(2 * sizeof(entry) + entry.state.size() * sizeof(Word) +
@@ -55,7 +101,7 @@ void ReportPolicy(Search& search, AndOrGraph& graph, std::span<const StateId> ro
   search.result.solution_count = "1";
 }
 
-// No policy is sure to win. That is proved, and stands even if this further search meets a limit.
+// Called once it is proved that no policy is sure to win, which stands even if this meets a limit.
 Outcome TryUntilItWorks(Search& search, AndOrGraph& graph, std::span<const StateId> roots) {
   const Model& world = graph.beliefs() != nullptr ? graph.beliefs()->world() : search.model;
   if (!world.traits().chooses) return Outcome::kUnsolvable;
@@ -79,7 +125,7 @@ Outcome TryUntilItWorks(Search& search, AndOrGraph& graph, std::span<const State
     return Outcome::kUnsolvable;
   }
   result.message = "This policy tries until it works: no bound holds, and its cost is with luck.";
-  ReportPolicy(search, graph, roots, /*cyclic=*/true);
+  ReportPolicy(search, graph, roots, {.cyclic = true});
   return Outcome::kSolved;
 }
 
@@ -96,7 +142,7 @@ Outcome AndOr(Search& search) {
   }
 
   for (const StateId root : roots) {
-    if (solver.Solve(root) != kNeverWins) continue;
+    if (solver.Solve(root) != kNoWin) continue;
     if (graph.cut_off()) return Outcome::kDepthLimit;
     if (roots.size() > 1) {
       search.Note("No policy is sure to win from " + model.StateText(graph.state(root)) + ".");
@@ -107,9 +153,9 @@ Outcome AndOr(Search& search) {
     }
     return TryUntilItWorks(search, graph, roots);
   }
-  ReportPolicy(search, graph, roots, /*cyclic=*/false);
+  ReportPolicy(search, graph, roots, {.cyclic = false});
   search.result.optimal = !graph.cut_off() || model.traits().unit_costs;
-  if (search.result.optimal && search.heuristic != nullptr) {
+  if (search.result.optimal && search.heuristic && !search.heuristic->properties().admissible) {
     search.result.assumes = search.heuristic->properties().name;
   }
   return Outcome::kSolved;

@@ -1,4 +1,11 @@
-// Monte Carlo tree search with UCT: select, expand, play out at random, back up.
+// Monte Carlo tree search with UCT, after Russell and Norvig, 4th edition, figure 5.11.
+//
+//   for each playout:
+//     leaf   = SELECT: from the root, follow the child with the highest UCB1
+//     child  = EXPAND: a new child of the leaf
+//     result = SIMULATE: play at random from the child to the end of the game
+//     BACK-PROPAGATE: add the result to the child and to every node above it
+//   return the move that has had the most playouts
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -22,23 +29,15 @@ double RewardOf(Score score) { return (score > 0) - (score < 0); }
 
 class MonteCarloTree {
  public:
-  explicit MonteCarloTree(Search& search)
-      : search_(search),
-        model_(search.model),
-        words_(model_.traits().words),
-        nodes_(search.budget),
-        states_(search.budget),
-        successors_(words_, search.budget),
-        scratch_(words_, search.budget),
-        random_(search.options.seed) {
+  explicit MonteCarloTree(Search& search) : search_(search) {
     states_.append(model_.Starts());
     nodes_.push_back({.status = model_.TestOne(model_.Starts())});
   }
 
-  // Chance has no say where the game is over, or can be won with one move.
-  bool SettleAtOnce() {
+  // Proves the result without playouts if the game is over, or can be won with one move.
+  bool ProveAtOnce() {
     GameResult& game = *search_.result.game;
-    if (MayExpand(0)) Expand(0);
+    if (MayExpand(0)) AddChildren(0);
     if (nodes_[0].status != Status::kOpen) {
       game = ProvedResult(game.player, FinalScore(nodes_[0].status));
       return true;
@@ -54,14 +53,39 @@ class MonteCarloTree {
     return game.proved;
   }
 
-  void Iterate() {
+  size_t Select() {
     size_t node = 0;
-    while (nodes_[node].children > 0) node = Select(node);
-    if (nodes_[node].visits > 0 && MayExpand(node)) {
-      Expand(node);
-      if (nodes_[node].children > 0) node = Select(node);
+    while (nodes_[node].children > 0) node = HighestUcb1(node);
+    return node;
+  }
+
+  // A leaf gets its children only after one playout of its own.
+  size_t Expand(size_t leaf) {
+    if (nodes_[leaf].visits > 0 && MayExpand(leaf)) AddChildren(leaf);
+    return nodes_[leaf].children > 0 ? HighestUcb1(leaf) : leaf;
+  }
+
+  double Simulate(size_t node) {
+    playing_.assign(StateOf(node).begin(), StateOf(node).end());
+    Status status = nodes_[node].status;
+    uint64_t left = std::min(kLongestPlayout, search_.budget.limits().depth - nodes_[node].depth);
+    for (; status == Status::kOpen && left > 0; --left) {
+      Generate(playing_);
+      if (successors_.size() == 0) return RewardOf(WinIn(1 - model_.Turn(playing_), 0));
+      const size_t pick = random_.Below(successors_.size());
+      std::ranges::copy(successors_.state(pick), playing_.begin());
+      status = successors_.status(pick);
     }
-    BackUp(node, PlayOut(node));
+    return status == Status::kOpen ? 0 : RewardOf(FinalScore(status));
+  }
+
+  void BackPropagate(size_t node, double reward) {
+    for (;; node = nodes_[node].parent) {
+      ++nodes_[node].visits;
+      nodes_[node].reward += reward;
+      Trace(NodeEvent::kValue, node);
+      if (node == 0) return;
+    }
   }
 
   // The move that was tried most is the one to trust.
@@ -85,7 +109,7 @@ class MonteCarloTree {
     size_t parent;
     size_t first_child;
     uint64_t visits;
-    double reward;  // Of all its visits.
+    double reward;  // The sum over its visits.
     uint32_t children;
     uint32_t depth;
     uint32_t move;
@@ -107,18 +131,18 @@ class MonteCarloTree {
   }
 
   // UCB1: the mean reward, scaled to 0..1, and a bonus for moves that were seldom tried.
-  size_t Select(size_t parent) {
+  size_t HighestUcb1(size_t parent) {
     const TreeNode& from = nodes_[parent];
     const int player = model_.Turn(StateOf(parent));
     const double log_visits = std::log(static_cast<double>(from.visits + 1));
-    const auto urgency = [&](const TreeNode& child) {
+    const auto ucb1 = [&](const TreeNode& child) {
       if (child.status == LossFor(1 - player)) return std::numeric_limits<double>::infinity();
       if (child.visits == 0) return std::numeric_limits<double>::max();
       return (1 + MeanFor(player, child)) / 2 +
              std::numbers::sqrt2 * std::sqrt(log_visits / static_cast<double>(child.visits));
     };
     search_.budget.Tick(from.children);
-    return BestChild(from, urgency);
+    return BestChild(from, ucb1);
   }
 
   size_t MostVisited(size_t parent) {
@@ -137,7 +161,7 @@ class MonteCarloTree {
     search_.progress.generated += successors_.size();
   }
 
-  void Expand(size_t node) {
+  void AddChildren(size_t node) {
     Generate(StateOf(node));
     Trace(NodeEvent::kExpanded, node);
     if (successors_.size() == 0) nodes_[node].status = LossFor(model_.Turn(StateOf(node)));
@@ -152,29 +176,6 @@ class MonteCarloTree {
     }
     nodes_[node].children = successors_.size();
     search_.progress.depth = std::max<uint64_t>(search_.progress.depth, nodes_[node].depth + 1);
-  }
-
-  double PlayOut(size_t node) {
-    playing_.assign(StateOf(node).begin(), StateOf(node).end());
-    Status status = nodes_[node].status;
-    uint64_t left = std::min(kLongestPlayout, search_.budget.limits().depth - nodes_[node].depth);
-    for (; status == Status::kOpen && left > 0; --left) {
-      Generate(playing_);
-      if (successors_.size() == 0) return RewardOf(WinIn(1 - model_.Turn(playing_), 0));
-      const size_t pick = random_.Below(successors_.size());
-      std::ranges::copy(successors_.state(pick), playing_.begin());
-      status = successors_.status(pick);
-    }
-    return status == Status::kOpen ? 0 : RewardOf(FinalScore(status));
-  }
-
-  void BackUp(size_t node, double reward) {
-    for (;; node = nodes_[node].parent) {
-      ++nodes_[node].visits;
-      nodes_[node].reward += reward;
-      Trace(NodeEvent::kValue, node);
-      if (node == 0) return;
-    }
   }
 
   void Trace(NodeEvent event, size_t index) {
@@ -196,14 +197,14 @@ class MonteCarloTree {
   }
 
   Search& search_;
-  Model& model_;
-  size_t words_;
-  Array<TreeNode> nodes_;
-  Array<Word> states_;
-  Successors successors_;
-  Successors scratch_;
+  Model& model_ = search_.model;
+  size_t words_ = model_.traits().words;
+  Array<TreeNode> nodes_{search_.budget};
+  Array<Word> states_{search_.budget};
+  Successors successors_{words_, search_.budget};
+  Successors scratch_{words_, search_.budget};
   State playing_;
-  Random random_;
+  Random random_{search_.options.seed};
 };
 
 }  // namespace
@@ -213,7 +214,7 @@ Outcome MonteCarlo(Search& search) {
   games::BeginGame(search);
   games::MonteCarloTree tree(search);
   games::Line line(search);
-  if (tree.SettleAtOnce()) {
+  if (tree.ProveAtOnce()) {
     if (!search.result.game->best.empty()) line.Play(search.result.game->best[0]);
     line.Report();
     return games::Proved(search);
@@ -222,7 +223,10 @@ Outcome MonteCarlo(Search& search) {
   const uint64_t playouts = search.options.playouts.value_or(games::kDefaultPlayouts);
   for (uint64_t i = 0; i < playouts; ++i) {
     search.budget.Tick();
-    tree.Iterate();
+    const size_t leaf = tree.Select();
+    const size_t child = tree.Expand(leaf);
+    const double result = tree.Simulate(child);
+    tree.BackPropagate(child, result);
     tree.NoteBestMove();  // Each time, so that a limit keeps it.
   }
   tree.FollowMostVisited(line);

@@ -1,41 +1,21 @@
 // The part of an AND-OR graph that has been generated. At a node the solver picks one action (OR);
-// it must then cope with all of that action's arcs (AND). Equal states share one node.
+// it must then cope with all of that action's outcomes (AND). Equal states share one node.
 #pragma once
 
 #include <cstdint>
-#include <limits>
-#include <span>
+#include <optional>
 
-#include "model/memory.h"
-#include "search/containers/state_table.h"
+#include "search/graph/costs_to_win.h"
 #include "search/search.h"
 
 namespace puzzled::search {
 
-inline constexpr double kNeverWins = std::numeric_limits<double>::infinity();
-
-class AndOrGraph {
+class AndOrGraph : public StateGraph {
  public:
-  struct Arc {
-    double cost;
-    StateId to;
-    uint32_t observation;
-  };
-  struct Action {
-    size_t first_arc;
-    uint32_t arcs;
-    uint32_t move;
-    StateId from;
-    uint32_t largest;  // Of the sets that it leads to.
-  };
   struct Vertex {
-    double value;  // The worst that is still to pay: exact once `solved`, else a lower bound.
-    size_t first_action;
-    uint32_t actions;
-    uint32_t best;  // Which of its actions to take, where it is solved and not won.
-    uint32_t uses;  // How many arcs have led here.
+    EdgeId best;    // The action to take, where the node is solved and not won.
+    uint32_t uses;  // How many edges have led here.
     uint32_t blocked_in_pass;
-    bool won;
     bool solved;
     bool expandable;
   };
@@ -43,33 +23,30 @@ class AndOrGraph {
   // Under a depth limit, a state has a node for each number of steps that reaches it.
   AndOrGraph(Search& search, uint64_t depth_limit);
 
-  Budget& budget() const { return search_->budget; }
   Beliefs* beliefs() const { return beliefs_; }  // Null unless the puzzle is blind.
-  bool cut_off() const { return cut_off_; }      // By the depth limit.
+  bool cut_off() const { return cut_off_; }      // True if a node lay at the depth limit.
+  size_t footprint() const { return size() + edges(); }
 
   // References and views are good until the next `AddRoot` or `Expand`.
-  size_t size() const { return vertices_.size(); }
-  size_t bulk() const { return vertices_.size() + arcs_.size(); }
   Vertex& operator[](StateId id) { return vertices_[id]; }
   States state(StateId id) const { return states_[id].first(words_); }
-  std::span<const Action> actions() const { return actions_; }
-  std::span<const Action> ActionsOf(StateId id) const {
-    return actions().subspan(vertices_[id].first_action, vertices_[id].actions);
-  }
-  std::span<Arc> ArcsOf(const Action& action) {
-    return {arcs_.data() + action.first_arc, action.arcs};
-  }
-  size_t SetSize(StateId id) const { return beliefs_ ? beliefs_->MemberCount(state(id)) : 1; }
+  size_t MemberCount(StateId id) const { return beliefs_ ? beliefs_->MemberCount(state(id)) : 1; }
+  // The worst-case cost that is still to pay: exact once the node is solved, else a lower bound.
+  double& value(StateId id) { return values_[id]; }
 
-  // The action's worst case, by the values that its nodes have now.
-  double Value(const Action& action);
+  // The action's worst case, by the values that its outcomes have now.
+  double WorstCase(StateId id, EdgeId action) const {
+    const EdgeId end = EndOfAction(id, action);
+    budget().Tick(1 + (end - action) / 8);
+    return WorstOutcome(*this, values_, action, end);
+  }
 
   StateId AddRoot(States state);
 
   // Generates a node's actions, less those that may lose, with the most even splits first.
   void Expand(StateId id);
 
-  // Forgets the actions of the node that was expanded last. It keeps its value.
+  // Forgets the actions of the node that was expanded last. The node keeps its value.
   void Retract(StateId id);
 
   void TraceValue(StateId id);
@@ -84,40 +61,35 @@ class AndOrGraph {
     uint32_t move;
     uint32_t observation;
   };
+  // The successors of one action, and the most members that any of them has.
+  struct Split {
+    size_t largest;
+    size_t begin;
+    size_t end;
+  };
 
-  void AddAction(StateId from, size_t begin, size_t end);
-  StateId Reach(States state, Status status, double estimate, const Origin& origin);
+  void ReachOutcomes(StateId from, size_t begin, size_t end);
+  StateId Reach(States state, Status status, std::optional<double> estimate, const Origin& origin);
   Origin Follow(StateId from, uint32_t move, double cost, uint32_t observation);
   Node Describe(NodeEvent event, const Origin& origin, States state) const;
   void TraceRejected(NodeEvent event, const Origin& origin, States state, std::string_view why);
 
-  Search* search_;
-  Beliefs* beliefs_;
-  size_t words_;
+  Search& search_;
   uint64_t depth_limit_;
+  Beliefs* beliefs_ = search_.model.beliefs();
+  size_t words_ = search_.model.traits().words;
   bool cut_off_ = false;
-  bool counting_ = false;
-  StateTable states_;
-  Array<Vertex> vertices_;
-  Array<Origin> origins_;
-  Array<Action> actions_;
-  Array<Arc> arcs_;
-  Successors successors_;
+  bool use_lower_bound_ = false;  // `Beliefs::LowerBound` is dear, so it waits for an expansion.
+  StateTable states_{words_ + (depth_limit_ == kUnlimited ? 0 : 1), budget()};
+  Array<Vertex> vertices_{budget()};
+  Array<double> values_{budget()};
+  Array<Origin> origins_{budget()};
+
+  // Working space.
+  Successors successors_{words_, budget()};
+  Array<Edge> outcomes_{budget()};  // One for each successor.
+  Array<Split> splits_{budget()};
   State key_;
-};
-
-// For each node, the actions that have an arc to it, once for each such arc.
-class AndOrUses {
- public:
-  explicit AndOrUses(AndOrGraph& graph);
-
-  std::span<const size_t> operator[](StateId id) const {
-    return {actions_.data() + starts_[id], actions_.data() + starts_[id + 1]};
-  }
-
- private:
-  Array<size_t> starts_;
-  Array<size_t> actions_;
 };
 
 }  // namespace puzzled::search

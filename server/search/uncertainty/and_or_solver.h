@@ -1,54 +1,54 @@
 // Finds the exact value of a node of an AND-OR graph, generating as little of it as it can.
 //
-// Every node holds a lower bound. A *pass* goes depth first, and at each node tries only actions
-// whose worst case, by those bounds, is within the node's own. If all the nodes that one such
-// action leads to get solved, the node is solved, at its bound and so at least cost; otherwise its
-// bound rises. A node is solved only after those below it, so a solution never goes round.
-//
-// Passes alone would circle for ever in a dead end or a cycle of free actions, and would walk a
-// long corridor once for each step. So when they make no headway, or go over old ground too much,
-// the whole graph is *settled* from the wins backwards, by Knuth's form of Dijkstra's algorithm;
-// in the second case the graph is first doubled. Settling a finished graph solves it outright.
+// The work is done in depth-first passes, which are in strategies/and_or.cc. Passes alone would
+// circle for ever in a dead end or a cycle of free actions, and would walk a long corridor once for
+// each step. So when they make no headway, or go over old ground too much, the backward Dijkstra
+// revises every bound at once; in the second case the graph is first doubled.
 #pragma once
 
 #include <cstdint>
 #include <optional>
 
+#include "search/containers/call_stack.h"
 #include "search/uncertainty/and_or_graph.h"
 
 namespace puzzled::search {
 
 class AndOrSolver {
  public:
-  AndOrSolver(Search& search, AndOrGraph& graph);
+  AndOrSolver(Search& search, AndOrGraph& graph) : search_(search), graph_(graph) {}
 
-  // Returns the node's value, which is `kNeverWins` unless it is then solved.
+  // Returns the node's value, which is `kNoWin` unless the node is then solved.
   double Solve(StateId root);
 
  private:
-  struct Frame {
-    StateId id;
-    uint32_t action;
-    uint32_t arc;
-    bool trying;  // Whether `action` has been found to be within the bound.
-  };
+  struct PassAbandoned {};
 
-  void Pass(StateId root);
-  void Enter(StateId id);
-  void Advance();
-  void BackUp(StateId id);
-  void MarkSolved(StateId id, uint32_t action);
-  void OrderArcs(const AndOrGraph::Action& action);
-  bool Wasteful() const;
-  void Widen();
-  void Settle();
+  Recursive<bool> OrSearch(StateId id);
+  Recursive<bool> AndSearch(StateId id, EdgeId action);
 
-  Search* search_;
-  AndOrGraph* graph_;
-  Array<Frame> stack_;
+  // Expands the node if need be, and blocks it. Returns false if expanding it raised its bound.
+  bool Enter(StateId id);
+  // True while a node is on the path, and after it has failed without its bound rising.
+  bool IsBlocked(StateId id) const { return graph_[id].blocked_in_pass == pass_; }
+  bool IsWithinBound(StateId id, EdgeId action);
+  void OrderOutcomes(StateId id, EdgeId action);
+  void MarkSolved(StateId id, EdgeId action);
+  void RaiseBound(StateId id);
+
+  bool IsWasteful() const;
+  void AbandonPassIfWasteful() const;
+  void DoubleGraph();
+  void ReviseBounds();
+
+  Search& search_;
+  AndOrGraph& graph_;
+  CallStack calls_{search_.budget};
+  Array<StateGraph::Edge> outcomes_{search_.budget};  // Working space.
+  StateId root_ = kNoState;
   uint32_t pass_ = 0;
-  uint64_t arcs_read_ = 0;            // Since the graph was last doubled.
-  StateId last_expanded_ = kNoState;  // While nothing has been tried below it.
+  uint64_t edges_read_ = 0;           // Since the graph was last doubled.
+  StateId last_expanded_ = kNoState;  // Reset once a node below it is entered.
 };
 
 // Rates states by what is still to pay, trusting no heuristic. Later calls reuse earlier work.
@@ -60,7 +60,7 @@ class WorstCaseCosts {
   // The least worst-case cost of winning from `state`; none where a win cannot be made sure of.
   std::optional<double> From(States state) {
     const double cost = solver_.Solve(graph_.AddRoot(state));
-    return cost == kNeverWins ? std::nullopt : std::optional(cost);
+    return cost == kNoWin ? std::nullopt : std::optional(cost);
   }
 
  private:

@@ -12,22 +12,6 @@ constexpr uint32_t kMovesWorthComparing = 64;
 
 }  // namespace
 
-BeliefSpace::BeliefSpace(Model& world, Budget& budget)
-    : budget_(&budget),
-      transitions_(world, budget),
-      sets_(budget),
-      statuses_plus_one_(budget),
-      rows_(budget),
-      moves_(budget),
-      signatures_(budget),
-      gathered_(budget),
-      gathered_words_(budget),
-      seen_(budget),
-      chains_(budget),
-      links_(budget),
-      encoded_(budget),
-      members_(budget) {}
-
 BeliefId BeliefSpace::Of(States states) {
   const size_t words = transitions_.world().traits().words;
   ClearGathered();
@@ -83,7 +67,7 @@ void BeliefSpace::AddSuccessors(BeliefId belief, bool distinct, Successors& out)
   for (const uint32_t move : moves_) AddMove(move, out);
 }
 
-// Leaves in `moves_` those that are legal for every member.
+// Fills `moves_` with the moves that are legal for every member.
 void BeliefSpace::ListMoves(uint32_t moves, bool distinct) {
   moves_.clear();
   for (uint32_t move = 0; move < moves; ++move) {

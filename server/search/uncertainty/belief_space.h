@@ -1,4 +1,4 @@
-// The sets of states that a blind puzzle's solver may hold possible, and the steps between them.
+// The sets of states that a blind puzzle may be in (its beliefs), and the steps between them.
 //
 // Each set is stored once, as a bitset or as a sorted list of state ids, whichever is shorter: so
 // a small space gets bitsets and a large one lists, and neither needs its size known beforehand.
@@ -17,7 +17,7 @@ using BeliefId = uint32_t;
 
 class BeliefSpace {
  public:
-  BeliefSpace(Model& world, Budget& budget);
+  BeliefSpace(Model& world, Budget& budget) : budget_(&budget), transitions_(world, budget) {}
 
   Transitions& transitions() { return transitions_; }
 
@@ -64,20 +64,20 @@ class BeliefSpace {
 
   Budget* budget_;
   Transitions transitions_;
-  SequenceTable sets_;  // The count, then the list or else the bitset in halves of words.
-  Array<uint8_t> statuses_plus_one_;
+  SequenceTable sets_{*budget_};  // Each is its count, then a list or a bitset of 32-bit words.
+  Array<uint8_t> statuses_plus_one_{*budget_};
 
   // Working space.
-  Array<Transitions::Row> rows_;  // Of the members being expanded.
-  Array<uint32_t> moves_;
-  Array<uint64_t> signatures_;  // Of `moves_`: equal for moves that no member tells apart.
-  Array<uint64_t> gathered_;    // A bitset, zero outside `gathered_words_`.
-  Array<uint32_t> gathered_words_;
-  Array<uint32_t> seen_;  // The observations of one move,
-  Array<size_t> chains_;  // and for each the first of its links, plus one.
-  Array<Link> links_;
-  Array<uint32_t> encoded_;
-  Array<Word> members_;
+  Array<Transitions::Row> rows_{*budget_};  // Of the members being expanded.
+  Array<uint32_t> moves_{*budget_};
+  Array<uint64_t> signatures_{*budget_};  // Equal for two of `moves_` that no member tells apart.
+  Array<uint64_t> gathered_{*budget_};    // A bitset, zero outside `gathered_words_`.
+  Array<uint32_t> gathered_words_{*budget_};
+  Array<uint32_t> seen_{*budget_};  // The observations of one move.
+  Array<size_t> chains_{*budget_};  // For each observation, its first link plus one.
+  Array<Link> links_{*budget_};
+  Array<uint32_t> encoded_{*budget_};
+  Array<Word> members_{*budget_};
 };
 
 }  // namespace puzzled::search

@@ -11,7 +11,7 @@ namespace {
 // Every pair of states is tested, which must not cost much more than learning their moves did.
 constexpr size_t kStatesAlwaysPaired = 256;
 constexpr size_t kStatesPairedPerMove = 8;
-// Nor must learning the whole world cost much more than learning its starts.
+// Learning the whole world must not cost much more than learning its starts.
 constexpr size_t kStatesLearntPerStart = 8;
 
 // Learns every state that can arise, unless there are too many. Gives each a layer, such that the
@@ -57,7 +57,7 @@ std::optional<Array<uint32_t>> LearnLayers(Transitions& transitions, Budget& bud
   return depths;
 }
 
-// At least the size of the largest set that wins: each of its pairs must win too.
+// An upper bound on the size of a winning set, from the fact that each of its pairs must win too.
 size_t LargestWinningSet(Transitions& transitions, const Array<uint32_t>& layers, Budget& budget) {
   Model& world = transitions.world();
   Array<StateId> winners(budget);

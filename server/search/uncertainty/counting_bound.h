@@ -14,10 +14,8 @@ namespace puzzled::search {
 
 class CountingBound {
  public:
-  CountingBound() = default;  // Bounds nothing.
-
-  // Bounds nothing unless the argument is sound: every part of a winning set must win, and the
-  // states that can arise must be few enough to learn them all.
+  // The bound is 0 unless every part of a winning set wins too, and the states that can arise are
+  // few enough to expand them all.
   CountingBound(Transitions& transitions, Budget& budget);
 
   // No plan wins from a set of `count` states for less.

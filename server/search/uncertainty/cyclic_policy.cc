@@ -3,91 +3,74 @@
 #include <algorithm>
 #include <array>
 
-#include "search/uncertainty/offers.h"
+#include "search/graph/backward_dijkstra.h"
 
 namespace puzzled::search {
 namespace {
 
-// Works back from the wins through the actions not yet found risky, then finds risky those that may
-// lead to a node that it did not reach. Returns whether there were any.
-bool NarrowToSafeActions(AndOrGraph& graph, const AndOrUses& uses, Array<bool>& risky) {
-  Offers offers(graph.budget());
+// Works back from the wins through the actions that are not risky, then marks as risky those that
+// may lead to a node that it did not reach. Returns whether it marked any.
+bool MarkRiskyActions(AndOrGraph& graph, const IncomingEdges& incoming, Array<bool>& risky) {
+  CandidateHeap heap(graph.budget());
   for (StateId id = 0; id < graph.size(); ++id) {
-    graph[id].value = kNeverWins;
-    if (graph[id].won) offers.Push({0, Offer::kNoAction, id});
+    graph.budget().Tick();
+    graph.value(id) = kNoWin;
+    if (graph.status(id) == Status::kWin) heap.Push({0, id});
   }
-  Array<uint32_t> arcs_seen(graph.budget(), graph.actions().size());
-  while (!offers.empty()) {
-    const Offer offer = offers.Pop();
-    AndOrGraph::Vertex& vertex = graph[offer.id];
-    if (vertex.value != kNeverWins) continue;
-    vertex.value = offer.value;
-    if (!vertex.won) vertex.best = static_cast<uint32_t>(offer.action - vertex.first_action);
-    for (const size_t index : uses[offer.id]) {
-      if (risky[index]) continue;
-      ++arcs_seen[index];
-      const AndOrGraph::Action& action = graph.actions()[index];
-      if (graph[action.from].value != kNeverWins) continue;
-      graph.budget().Tick(1 + action.arcs / 8);
-      for (const AndOrGraph::Arc& arc : graph.ArcsOf(action)) {
-        if (arc.to == offer.id) offers.Push({offer.value + arc.cost, index, action.from});
-      }
+  const auto settle = [&](Candidate next) {
+    if (graph.value(next.id) != kNoWin) return false;
+    graph.value(next.id) = next.cost;
+    graph[next.id].best = next.action;
+    return true;
+  };
+  const auto relax = [&](Candidate settled, size_t i) {
+    if (risky[incoming.action(i)] || graph.value(incoming.source(i)) != kNoWin) return;
+    heap.Push(
+        {settled.cost + graph.cost(incoming.edge(i)), incoming.source(i), incoming.action(i)});
+  };
+  BackwardDijkstra(graph, incoming, RelaxAfter::kEachOutcome, heap, settle, relax);
+
+  bool marked = false;
+  for (StateId id = 0; id < graph.size(); ++id) {
+    for (size_t i = incoming.begin(id); graph.value(id) == kNoWin && i < incoming.end(id); ++i) {
+      if (!risky[incoming.action(i)]) risky[incoming.action(i)] = marked = true;
     }
   }
-  bool narrowed = false;
-  for (size_t index = 0; index < risky.size(); ++index) {
-    if (risky[index] || arcs_seen[index] == graph.actions()[index].arcs) continue;
-    risky[index] = narrowed = true;
-  }
-  return narrowed;
+  return marked;
 }
 
 // A blind solver may loop on a branch that would end for some possible state but never does for the
-// true one. So the win must stay within reach of each pair of a node and a state.
+// true one. So a win must stay within reach of each pair of a node and one of its members.
 bool EveryMemberCanWin(AndOrGraph& graph, std::span<const StateId> roots) {
-  Budget& budget = graph.budget();
-  Beliefs& beliefs = *graph.beliefs();
-  StateTable pairs(2, budget);
-  Array<uint64_t> steps(budget);  // Each the pair that it leads to, then the pair that it leaves.
-  Array<StateId> winners(budget);
+  StateTable pairs(2, graph.budget());
+  StateGraph runs({}, graph.budget());
+  const auto pair_of = [&](Word id, Word member) {
+    return pairs.Insert(std::array{id, member}).id;
+  };
   for (const StateId root : roots) {
-    for (const Word member : beliefs.MemberIds(graph.state(root))) {
-      pairs.Insert(std::array<Word, 2>{root, member});
-    }
+    for (const auto member : graph.beliefs()->MemberIds(graph.state(root))) pair_of(root, member);
   }
   for (StateId pair = 0; pair < pairs.size(); ++pair) {
-    const auto id = static_cast<StateId>(pairs[pair][0]);
-    if (graph[id].won) {
-      winners.push_back(pair);
-      continue;
-    }
-    const AndOrGraph::Action& action = graph.ActionsOf(id)[graph[id].best];
-    for (const auto& [member, observation, rings] : beliefs.Outcomes(pairs[pair][1], action.move)) {
-      budget.Tick();
-      if (rings) {
-        winners.push_back(pair);
-        continue;
+    const StateId id = pairs[pair][0];
+    Status status = graph.status(id);
+    if (status != Status::kWin) {
+      const auto edges = graph.Outcomes(id, graph[id].best);
+      for (const auto& next : graph.beliefs()->Outcomes(pairs[pair][1], graph.move(edges[0]))) {
+        graph.budget().Tick();
+        if (next.rings) {
+          status = Status::kWin;
+          continue;
+        }
+        const auto matches = [&](EdgeId edge) {
+          return graph.observation(edge) == next.observation;
+        };
+        runs.AddEdge({pair_of(graph.target(*std::ranges::find_if(edges, matches)), next.member)});
       }
-      const auto arc =
-          std::ranges::find(graph.ArcsOf(action), observation, &AndOrGraph::Arc::observation);
-      const uint64_t next = pairs.Insert(std::array<Word, 2>{arc->to, member}).id;
-      steps.push_back(next << 32 | pair);
     }
+    runs.AddNode(status);
+    runs.AssignEdges(pair);
   }
-
-  std::ranges::sort(steps);
-  Array<bool> can_win(budget, pairs.size());
-  while (!winners.empty()) {
-    budget.Tick();
-    const uint64_t pair = winners.back();
-    winners.pop_back();
-    if (std::exchange(can_win[pair], true)) continue;
-    for (const uint64_t* step = std::ranges::lower_bound(steps, pair << 32);
-         step != steps.end() && *step >> 32 == pair; ++step) {
-      winners.push_back(static_cast<StateId>(*step));
-    }
-  }
-  return std::ranges::find(can_win, false) == can_win.end();
+  return std::ranges::count(CostsToWin(runs, IncomingEdges(runs), kNoWin), kNoWin) == 0;
 }
 
 }  // namespace
@@ -96,14 +79,12 @@ bool FindCyclicPolicy(AndOrGraph& graph, std::span<const StateId> roots) {
   for (StateId id = 0; id < graph.size(); ++id) {
     if (graph[id].expandable) graph.Expand(id);
   }
-  const AndOrUses uses(graph);
-  Array<bool> risky(graph.budget(), graph.actions().size());
-  bool narrowed = true;
-  while (narrowed) {
-    narrowed = NarrowToSafeActions(graph, uses, risky);
-    if (std::ranges::any_of(roots, [&](StateId id) { return graph[id].value == kNeverWins; })) {
+  const IncomingEdges incoming(graph);
+  Array<bool> risky(graph.budget(), graph.edges());
+  for (bool marked = true; marked;) {
+    marked = MarkRiskyActions(graph, incoming, risky);
+    if (std::ranges::any_of(roots, [&](StateId id) { return graph.value(id) == kNoWin; }))
       return false;
-    }
   }
   return graph.beliefs() == nullptr || EveryMemberCanWin(graph, roots);
 }

@@ -4,22 +4,6 @@
 
 namespace puzzled::search {
 
-Transitions::Transitions(Model& world, Budget& budget)
-    : world_(&world),
-      budget_(&budget),
-      states_(world.traits().words, budget),
-      observations_(1, budget),
-      tests_(budget),
-      rows_(budget),
-      choices_(budget),
-      effects_(budget),
-      edges_(budget),
-      estimates_(budget),
-      successors_(world.traits().words, budget),
-      outcomes_(budget),
-      key_(budget),
-      row_effects_(budget) {}
-
 StateId Transitions::Intern(States state) {
   budget_->Tick();
   const StateId id = states_.Insert(state).id;

@@ -1,4 +1,4 @@
-// What has been learnt of a blind puzzle's single states: their tests and where each move leads.
+// A cache of a blind puzzle's transition model: each state's tests, and where each move leads.
 //
 // States are numbered as they are met, and a set of them is handled 64 at a time, as the bits of
 // word `id / 64`. A rule runs only when it is asked about, so one that fails in a state that the
@@ -36,10 +36,11 @@ class Transitions {
     size_t first_edge;
     size_t edges;
   };
+  // Where one state's moves and effects are kept.
   struct Row {
     size_t first_choice;
     size_t first_effect;
-    uint32_t moves;  // None from this one on is legal.
+    uint32_t moves;  // No move with this number or a higher one is legal.
     uint32_t effects;
     bool learnt;
   };
@@ -50,7 +51,7 @@ class Transitions {
   };
   static constexpr uint32_t kIllegal = 0;
 
-  Transitions(Model& world, Budget& budget);
+  Transitions(Model& world, Budget& budget) : world_(&world), budget_(&budget) {}
 
   Model& world() const { return *world_; }
   size_t size() const { return states_.size(); }
@@ -99,25 +100,25 @@ class Transitions {
 
   Model* world_;
   Budget* budget_;
-  StateTable states_;
-  StateTable observations_;
-  Array<Tests> tests_;
-  Array<Row> rows_;
-  Array<uint32_t> choices_;
-  Array<Effect> effects_;
-  Array<Edge> edges_;
+  StateTable states_{world_->traits().words, *budget_};
+  StateTable observations_{1, *budget_};
+  Array<Tests> tests_{*budget_};
+  Array<Row> rows_{*budget_};
+  Array<uint32_t> choices_{*budget_};
+  Array<Effect> effects_{*budget_};
+  Array<Edge> edges_{*budget_};
 
   struct CachedEstimate {
     double value;
     int heuristic_plus_one;
   };
-  Array<CachedEstimate> estimates_;
+  Array<CachedEstimate> estimates_{*budget_};
 
   // Working space for one row.
-  Successors successors_;
-  Array<uint64_t> outcomes_;
-  Array<uint32_t> key_;
-  SequenceTable row_effects_;
+  Successors successors_{world_->traits().words, *budget_};
+  Array<uint64_t> outcomes_{*budget_};
+  Array<uint32_t> key_{*budget_};
+  SequenceTable row_effects_{*budget_};
 };
 
 }  // namespace puzzled::search

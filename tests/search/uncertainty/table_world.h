@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <limits>
 #include <map>
 #include <random>
 #include <set>
@@ -10,10 +9,9 @@
 #include <vector>
 
 #include "model/model.h"
+#include "search/graph/costs_to_win.h"
 
 namespace puzzled::search {
-
-inline constexpr double kNoWin = std::numeric_limits<double>::infinity();
 
 struct TablePick {
   Word to = 0;

@@ -1,0 +1,71 @@
+// Dijkstra's algorithm, run backwards from the nodes whose values are known. In Knuth's
+// generalisation to AND nodes, an action is relaxed once the last of its outcomes is settled.
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <tuple>
+
+#include "search/graph/state_graph.h"
+
+namespace puzzled::search {
+
+// A cost that a node can have by taking `action`.
+struct Candidate {
+  double cost;
+  StateId id;
+  EdgeId action = kNoEdge;
+
+  bool operator>(const Candidate& other) const {
+    return std::tie(cost, action, id) > std::tie(other.cost, other.action, other.id);
+  }
+};
+
+class CandidateHeap {
+ public:
+  explicit CandidateHeap(Budget& budget) : heap_(budget) {}
+
+  bool empty() const { return heap_.empty(); }
+  void Push(Candidate candidate) {
+    heap_.push_back(candidate);
+    std::push_heap(heap_.begin(), heap_.end(), std::greater<>());
+  }
+  Candidate Pop() {
+    std::pop_heap(heap_.begin(), heap_.end(), std::greater<>());
+    const Candidate cheapest = heap_.back();
+    heap_.pop_back();
+    return cheapest;
+  }
+
+ private:
+  Array<Candidate> heap_;
+};
+
+enum class RelaxAfter : uint8_t { kLastOutcome, kEachOutcome };
+
+// Empties `queue`, which gives out entries with an `id`, best first. `settle(entry)` makes the
+// entry's value final, or returns false if the node has one already. `relax(entry, i)` is then
+// called for the incoming edges `i` that `when` selects, and may push their sources.
+template <typename Queue, typename Settle, typename Relax>
+void BackwardDijkstra(const StateGraph& graph, const IncomingEdges& incoming, RelaxAfter when,
+                      Queue& queue, Settle settle, Relax relax) {
+  const bool waits = when == RelaxAfter::kLastOutcome && graph.branching();
+  Array<uint32_t> unsettled(graph.budget(), waits ? graph.edges() : 0);  // 0 until first needed.
+  while (!queue.empty()) {
+    graph.budget().Tick(2);
+    const auto entry = queue.Pop();
+    if (!settle(entry)) continue;
+    const size_t end = incoming.end(entry.id);
+    for (size_t i = incoming.begin(entry.id); i < end; ++i) {
+      if (waits) {
+        uint32_t& outcomes = unsettled[incoming.action(i)];
+        if (outcomes == 0) outcomes = graph.Outcomes(incoming.source(i), incoming.action(i)).size();
+        if (--outcomes > 0) continue;
+      }
+      relax(entry, i);
+    }
+    graph.budget().Tick(end - incoming.begin(entry.id));
+  }
+}
+
+}  // namespace puzzled::search
