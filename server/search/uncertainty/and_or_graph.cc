@@ -37,7 +37,7 @@ StateId AndOrGraph::Reach(States state, Status status, std::optional<double> est
       event = NodeEvent::kLosing;
     } else if (estimate == kInfinity || origin.depth >= depth_limit_) {
       event = NodeEvent::kCutOff;
-      if (estimate != kInfinity) cut_off_ = true;  // No greater depth would help a dead end.
+      (estimate == kInfinity ? search_.met_dead_end : cut_off_) = true;
     } else {
       event = NodeEvent::kGenerated;
       bound = std::max(*estimate, search_.model.traits().unit_costs ? 1.0 : 0.0);

@@ -163,6 +163,29 @@ TEST(Games, TheTraceShowsTheTextbooksValuesAndCuts) {
             "d3 d2 d1 D c3 c2 c1 C b3 b2 ");
 }
 
+// Sure that player 0 wins everywhere, which is still no proof.
+class InfiniteEstimate final : public Heuristic {
+ public:
+  InfiniteEstimate() : Heuristic({.name = "sure", .dear = true}) {}
+  void Estimate(Model& model, States states, double* out) const override {
+    std::fill_n(out, states.size() / model.traits().words, kInfinity);
+  }
+};
+
+TEST(Games, AHeuristicObjectIsAskedAndEvenInfinityProvesNothing) {
+  const Graph game = TextbookTree();
+  for (const Options& options : TreeSearches()) {
+    GraphModel model(game);
+    Budget budget({.depth = 2});
+    search::Observer nobody;
+    search::Search search{model, options, budget, nobody, std::make_shared<InfiniteEstimate>()};
+    search::Run(ChooseStrategy(search), search);
+    EXPECT_FALSE(search.result.game->proved);
+    EXPECT_EQ(search.result.game->estimate, std::numeric_limits<double>::max());
+    EXPECT_EQ(search.result.game->best, (std::vector<uint32_t>{0, 1, 2}));
+  }
+}
+
 TEST(Games, ATraceChangesNothingAndNamesEachNodeOnce) {
   for (uint64_t seed = 0; seed < 40; ++seed) {
     const Graph game = RandomGame(seed, true);

@@ -1,1 +1,1 @@
-puzzled_test(uncertainty puzzled_grading puzzled_language)
+puzzled_test(uncertainty puzzled_grading puzzled_compiler)

@@ -113,6 +113,50 @@ TEST(AndOr, SearchesAWrappedBeliefModelAsItDoesTheModelItself) {
   }
 }
 
+// Knows each state's true worst case, which is infinite at a dead end.
+class PerfectEstimate final : public Heuristic {
+ public:
+  explicit PerfectEstimate(const TableWorld& world)
+      : Heuristic({.name = "perfect", .admissible = true}),
+        values_(WorstCasesWithin(world, SIZE_MAX)) {}
+
+  void Estimate(Model& /*model*/, States states, double* out) const override {
+    for (const Word state : states) *out++ = values_[state];
+  }
+
+ private:
+  std::vector<double> values_;
+};
+
+TEST(AndOr, UsesAHeuristicObjectAndNeverExpandsADeadEnd) {
+  uint64_t guided = 0;
+  uint64_t unguided = 0;
+  for (unsigned seed = 0; seed < 300; ++seed) {
+    SCOPED_TRACE(seed);
+    TableWorld world = RandomWorld(seed, Kind::kPuzzle, false);
+    Budget budget;
+    Solved solved;
+    Search search{world,
+                  {.trace = TraceLevel::kFull},
+                  budget,
+                  solved,
+                  std::make_shared<PerfectEstimate>(world)};
+    const Outcome outcome = AndOr(search);
+    EXPECT_PRED2(SameCost, search.result.cost.value_or(kNoWin), WorstStart(world));
+    EXPECT_EQ(search.result.assumes, "");
+    for (const Node& node : solved.nodes) {
+      EXPECT_TRUE(node.event != NodeEvent::kExpanded || node.estimate.has_value());
+    }
+    if (outcome != Outcome::kSolved) continue;
+    ExpectCheapestPolicy(*solved.policy, world, nullptr);
+    Budget plain;
+    SolveAndOr(world, plain);
+    guided += budget.expanded();
+    unguided += plain.expanded();
+  }
+  EXPECT_LT(guided, unguided);
+}
+
 TEST(AndOr, RatesEveryState) {
   for (unsigned seed = 0; seed < 300; ++seed) {
     TableWorld world = RandomWorld(seed, Kind::kPuzzle, false);
