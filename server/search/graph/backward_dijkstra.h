@@ -11,34 +11,34 @@
 namespace puzzled::search {
 
 // A cost that a node can have by taking `action`.
-struct Candidate {
+struct TentativeCost {
   double cost;
   StateId id;
   EdgeId action = kNoEdge;
 
-  bool operator>(const Candidate& other) const {
+  bool operator>(const TentativeCost& other) const {
     return std::tie(cost, action, id) > std::tie(other.cost, other.action, other.id);
   }
 };
 
-class CandidateHeap {
+class CostHeap {
  public:
-  explicit CandidateHeap(Budget& budget) : heap_(budget) {}
+  explicit CostHeap(Budget& budget) : heap_(budget) {}
 
   bool empty() const { return heap_.empty(); }
-  void Push(Candidate candidate) {
-    heap_.push_back(candidate);
+  void Push(TentativeCost entry) {
+    heap_.push_back(entry);
     std::push_heap(heap_.begin(), heap_.end(), std::greater<>());
   }
-  Candidate Pop() {
+  TentativeCost Pop() {
     std::pop_heap(heap_.begin(), heap_.end(), std::greater<>());
-    const Candidate cheapest = heap_.back();
+    const TentativeCost cheapest = heap_.back();
     heap_.pop_back();
     return cheapest;
   }
 
  private:
-  Array<Candidate> heap_;
+  Array<TentativeCost> heap_;
 };
 
 enum class RelaxAfter : uint8_t { kLastOutcome, kEachOutcome };

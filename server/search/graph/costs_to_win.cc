@@ -16,7 +16,7 @@ double RemainingFrom(const Array<double>& remaining, StateId id) {
 Array<double> CostsToWin(const StateGraph& graph, const IncomingEdges& incoming,
                          double frontier_cost) {
   Array<double> remaining(graph.budget(), graph.size());
-  CandidateHeap heap(graph.budget());
+  CostHeap heap(graph.budget());
   const auto improve = [&](StateId id, double cost) {
     if (cost >= remaining[id]) return;
     remaining[id] = cost;
@@ -28,8 +28,8 @@ Array<double> CostsToWin(const StateGraph& graph, const IncomingEdges& incoming,
     if (graph.status(id) == Status::kWin) improve(id, 0);
     if (id >= graph.frontier_begin()) improve(id, frontier_cost);
   }
-  const auto settle = [&](Candidate next) { return next.cost == remaining[next.id]; };
-  const auto relax = [&](Candidate /*settled*/, size_t i) {
+  const auto settle = [&](TentativeCost next) { return next.cost == remaining[next.id]; };
+  const auto relax = [&](TentativeCost /*settled*/, size_t i) {
     const StateId id = incoming.source(i);
     const EdgeId action = incoming.action(i);
     improve(id, WorstOutcome(graph, remaining, action, graph.EndOfAction(id, action)));

@@ -133,6 +133,7 @@ Outcome TryUntilItWorks(Search& search, AndOrGraph& graph, std::span<const State
 
 Outcome AndOr(Search& search) {
   Model& model = search.model;
+  const bool unproved = search.heuristic && !search.heuristic->properties().admissible;
   AndOrGraph graph(search, search.budget.limits().depth);
   AndOrSolver solver(search, graph);
   Array<StateId> roots(search.budget);
@@ -144,6 +145,10 @@ Outcome AndOr(Search& search) {
   for (const StateId root : roots) {
     if (solver.Solve(root) != kNoWin) continue;
     if (graph.cut_off()) return Outcome::kDepthLimit;
+    if (search.met_dead_end && unproved) {
+      search.Note("The heuristic ruled states out as dead ends, and is not proved admissible.");
+      return Outcome::kGaveUp;
+    }
     if (roots.size() > 1) {
       search.Note("No policy is sure to win from " + model.StateText(graph.state(root)) + ".");
     }
@@ -155,9 +160,8 @@ Outcome AndOr(Search& search) {
   }
   ReportPolicy(search, graph, roots, {.cyclic = false});
   search.result.optimal = !graph.cut_off() || model.traits().unit_costs;
-  if (search.result.optimal && search.heuristic && !search.heuristic->properties().admissible) {
+  if (search.result.optimal && unproved)
     search.result.assumes = search.heuristic->properties().name;
-  }
   return Outcome::kSolved;
 }
 

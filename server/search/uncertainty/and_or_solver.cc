@@ -125,13 +125,13 @@ void AndOrSolver::DoubleGraph() {
 void AndOrSolver::ReviseBounds() {
   const IncomingEdges incoming(graph_);
   Array<bool> settled(search_.budget, graph_.size());
-  CandidateHeap heap(search_.budget);
+  CostHeap heap(search_.budget);
   for (StateId id = 0; id < graph_.size(); ++id) {
     search_.budget.Tick();
     if (graph_[id].solved || graph_[id].expandable) heap.Push({graph_.value(id), id});
   }
   const auto is_solved = [this](EdgeId edge) { return graph_[graph_.target(edge)].solved; };
-  const auto settle = [&](Candidate next) {
+  const auto settle = [&](TentativeCost next) {
     if (settled[next.id] || next.cost == kNoWin) return false;
     settled[next.id] = true;
     graph_.value(next.id) = next.cost;
@@ -141,7 +141,7 @@ void AndOrSolver::ReviseBounds() {
     }
     return true;
   };
-  const auto relax = [&](Candidate /*settled*/, size_t i) {
+  const auto relax = [&](TentativeCost /*settled*/, size_t i) {
     const StateId id = incoming.source(i);
     if (settled[id] || graph_[id].solved) return;
     heap.Push({std::max(graph_.value(id), graph_.WorstCase(id, incoming.action(i))), id,

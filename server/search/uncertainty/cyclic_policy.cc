@@ -11,19 +11,19 @@ namespace {
 // Works back from the wins through the actions that are not risky, then marks as risky those that
 // may lead to a node that it did not reach. Returns whether it marked any.
 bool MarkRiskyActions(AndOrGraph& graph, const IncomingEdges& incoming, Array<bool>& risky) {
-  CandidateHeap heap(graph.budget());
+  CostHeap heap(graph.budget());
   for (StateId id = 0; id < graph.size(); ++id) {
     graph.budget().Tick();
     graph.value(id) = kNoWin;
     if (graph.status(id) == Status::kWin) heap.Push({0, id});
   }
-  const auto settle = [&](Candidate next) {
+  const auto settle = [&](TentativeCost next) {
     if (graph.value(next.id) != kNoWin) return false;
     graph.value(next.id) = next.cost;
     graph[next.id].best = next.action;
     return true;
   };
-  const auto relax = [&](Candidate settled, size_t i) {
+  const auto relax = [&](TentativeCost settled, size_t i) {
     if (risky[incoming.action(i)] || graph.value(incoming.source(i)) != kNoWin) return;
     heap.Push(
         {settled.cost + graph.cost(incoming.edge(i)), incoming.source(i), incoming.action(i)});

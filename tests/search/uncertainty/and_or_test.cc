@@ -116,8 +116,8 @@ TEST(AndOr, SearchesAWrappedBeliefModelAsItDoesTheModelItself) {
 // Knows each state's true worst case, which is infinite at a dead end.
 class PerfectEstimate final : public Heuristic {
  public:
-  explicit PerfectEstimate(const TableWorld& world)
-      : Heuristic({.name = "perfect", .admissible = true}),
+  explicit PerfectEstimate(const TableWorld& world, bool proved = true)
+      : Heuristic({.name = "perfect", .admissible = proved}),
         values_(WorstCasesWithin(world, SIZE_MAX)) {}
 
   void Estimate(Model& /*model*/, States states, double* out) const override {
@@ -155,6 +155,17 @@ TEST(AndOr, UsesAHeuristicObjectAndNeverExpandsADeadEnd) {
     unguided += plain.expanded();
   }
   EXPECT_LT(guided, unguided);
+}
+
+TEST(AndOr, AnUnprovedHeuristicsDeadEndProvesNothing) {
+  TableWorld world;
+  world.rows = {{{{{0}}}}};
+  for (const bool proved : {true, false}) {
+    Budget budget;
+    Observer nobody;
+    Search search{world, {}, budget, nobody, std::make_shared<PerfectEstimate>(world, proved)};
+    EXPECT_EQ(AndOr(search), proved ? Outcome::kUnsolvable : Outcome::kGaveUp);
+  }
 }
 
 TEST(AndOr, RatesEveryState) {
