@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cassert>
 #include <string>
 #include <tuple>
@@ -68,10 +67,6 @@ void GameTree::CheckTies(ValueFunction value) {
   }
   Free(path_.back().line);
   line_ = best_line;
-}
-
-GameTree::RootMove& GameTree::AtRoot(uint32_t move) {
-  return *std::ranges::lower_bound(root_moves_, move, {}, &RootMove::move);
 }
 
 void GameTree::EnterRoot() {

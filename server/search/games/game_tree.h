@@ -1,24 +1,19 @@
-// The game as minimax and alpha-beta see it: a current position, in which moves are made and
-// undone.
-//
-// Behind those calls the tree orders moves, keeps the transposition table and the principal
-// variation, and writes the trace.
+// The game as minimax and alpha-beta see it: one position, in which moves are made and undone.
+// The tree orders moves, keeps the transposition table and the best line, and writes the trace.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string_view>
 
-#include "model/memory.h"
 #include "search/containers/call_stack.h"
 #include "search/containers/current_path.h"
 #include "search/games/report.h"
-#include "search/games/score.h"
 #include "search/games/transposition_table.h"
 #include "search/loops/expander.h"
-#include "search/search.h"
 
 namespace puzzled::search::games {
 
@@ -56,8 +51,7 @@ class GameTree {
   Window Expand(Window window = {});
   bool HasNextMove() const { return path_.back().next < path_.back().end; }
   void MakeNextMove();
-  // Returns `after` as it looks from before the move, which becomes the best one if it beats
-  // `best`.
+  // Returns `after` as seen from before the move, and records the move if that beats `best`.
   Evaluation UndoMove(const Evaluation& after, const Evaluation& best);
   Evaluation BackUp(Evaluation best);
   Evaluation CutOff(const Evaluation& best, Window window);  // Skips the moves that are left.
@@ -105,7 +99,9 @@ class GameTree {
     return limit_ == kUnlimited ? limit_ : limit_ - depth;
   }
 
-  RootMove& AtRoot(uint32_t move);
+  RootMove& AtRoot(uint32_t move) {
+    return *std::ranges::lower_bound(root_moves_, move, {}, &RootMove::move);
+  }
   void CheckTies(ValueFunction value);
   void EnterRoot();
   void Enter(size_t child);
@@ -152,5 +148,9 @@ class GameTree {
   uint32_t root_move_ = kNoMove;
   Array<RootMove> root_moves_{search_.budget};  // In action order.
 };
+
+// Runs minimax or alpha-beta: decides how deep each pass looks, and reports what the last one
+// proves.
+Outcome SolveInPasses(Search& search, GameTree::ValueFunction value);
 
 }  // namespace puzzled::search::games

@@ -1,46 +1,28 @@
-#include "search/games/passes.h"
-
+// What minimax and alpha-beta share: iterative deepening, and the result of a pass.
 #include <algorithm>
 #include <array>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "search/games/report.h"
+#include "search/games/game_tree.h"
 #include "search/games/retrograde.h"
 
 namespace puzzled::search::games {
 namespace {
 
-// Passes that no longer grow fast save nothing, and in a long game there would be very many.
-class Growth {
- public:
-  void NotePass(uint64_t expanded) { totals_ = {totals_[1], totals_[2], totals_[3], expanded}; }
-  // Alpha-beta grows unevenly from odd depths to even ones, so this looks two passes back.
-  bool Stalled() const { return 2 * (totals_[3] - totals_[2]) < 3 * (totals_[1] - totals_[0]); }
-
- private:
-  std::array<uint64_t, 4> totals_{};
-};
-
 constexpr uint64_t kPassesAlwaysMade = 8;
 
 // In a game that repeats, passes may keep growing though they only go round a few positions. Each
 // time that their work has doubled, this spends an eighth as much on listing all the positions.
-class SizeProbe {
- public:
-  bool FindsTheGameSmall(Search& search) {
-    const uint64_t work = search.progress.generated / 8;
-    if (work < least_work_) return false;
-    least_work_ = 2 * work;
-    ReachableGraph graph(search.model, search.model.Starts(), search.budget, {});
-    graph.Grow(work);
-    return graph.complete();
-  }
-
- private:
-  uint64_t least_work_ = 512;  // A search that a person can follow is left alone.
-};
+bool HasFewPositions(Search& search, uint64_t& next_probe) {
+  const uint64_t work = search.progress.generated / 8;
+  if (work < next_probe) return false;
+  next_probe = 2 * work;
+  ReachableGraph graph(search.model, search.model.Starts(), search.budget, {});
+  graph.Grow(work);
+  return graph.complete();
+}
 
 // Scoring a repeated position as a draw would make a value depend on the way to it, and a table
 // of such values is wrong. The graph of positions has no such trouble.
@@ -81,18 +63,22 @@ Outcome SolveInPasses(Search& search, GameTree::ValueFunction value) {
     search.heuristic = nullptr;  // Only a depth limit and move ordering use estimates.
   }
   GameTree tree(search);
-  Growth growth;
-  SizeProbe probe;
+  std::array<uint64_t, 4> totals{};  // The nodes expanded by the end of each of the last passes.
+  uint64_t next_probe = 512;         // A search that a person can follow is left alone.
   for (uint64_t depth = search.options.deepen ? std::min<uint64_t>(1, limit) : limit;;) {
     tree.SearchPass(depth, value);
     if (depth == kUnlimited && tree.repeated()) return SolveRepeatingGame(search);
 
     game = ResultOfPass(tree, game.player, depth);
     if (game.proved || depth == limit) break;
-    if (limit == kUnlimited && tree.repeated() && probe.FindsTheGameSmall(search))
+    if (limit == kUnlimited && tree.repeated() && HasFewPositions(search, next_probe))
       return SolveRepeatingGame(search);
-    growth.NotePass(search.budget.expanded());
-    const bool stalled = depth >= kPassesAlwaysMade && growth.Stalled();
+    // Passes that no longer grow fast save nothing, and a long game would have very many.
+    // Alpha-beta grows unevenly from odd depths to even ones, so this compares passes that are two
+    // apart.
+    totals = {totals[1], totals[2], totals[3], search.budget.expanded()};
+    const bool stalled =
+        depth >= kPassesAlwaysMade && 2 * (totals[3] - totals[2]) < 3 * (totals[1] - totals[0]);
     depth = stalled ? limit : depth + 1;
   }
 

@@ -19,14 +19,6 @@ double TracedValue(Score score, bool among_estimates) {
   return (score > 0 ? 1 : -1) * (among_estimates ? 1e6 : 1);
 }
 
-Line::Line(Search& search)
-    : search_(search),
-      moves_(search.budget),
-      states_(search.budget),
-      next_(search.model.traits().words, search.budget) {
-  states_.append(search.model.Starts());
-}
-
 void Line::Play(uint32_t move) {
   search_.budget.Tick();
   search_.model.Expand(position(), {}, next_);

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 
-#include "model/memory.h"
 #include "search/games/score.h"
 #include "search/search.h"
 
@@ -21,7 +20,7 @@ double TracedValue(Score score, bool among_estimates);
 // A line of play from the start.
 class Line {
  public:
-  explicit Line(Search& search);
+  explicit Line(Search& search) : search_(search) { states_.append(search.model.Starts()); }
 
   size_t size() const { return moves_.size(); }
   States position() const { return StateAt(size()); }
@@ -32,9 +31,9 @@ class Line {
   States StateAt(size_t i) const { return {states_.data() + i * next_.words(), next_.words()}; }
 
   Search& search_;
-  Array<uint32_t> moves_;
-  Array<Word> states_;
-  Successors next_;
+  Array<uint32_t> moves_{search_.budget};
+  Array<Word> states_{search_.budget};
+  Successors next_{search_.model.traits().words, search_.budget};
 };
 
 }  // namespace puzzled::search::games

@@ -6,7 +6,6 @@
 #include <optional>
 #include <vector>
 
-#include "model/memory.h"
 #include "search/games/score.h"
 #include "search/graph/reachable_graph.h"
 #include "search/search.h"

@@ -14,7 +14,7 @@ GameResult ProvedResult(int player, Score score) {
 }
 
 std::optional<GameResult> ProvedResult(int player, std::span<const RatedMove> moves) {
-  Bounds position = Bounds::Exactly(WinIn(1 - player, 0));
+  Bounds position = Evaluation::Lost(player).value;
   for (const RatedMove& move : moves) {
     position = player == kMax ? Max(position, move.bounds) : Min(position, move.bounds);
   }

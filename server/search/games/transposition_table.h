@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <limits>
 
-#include "model/memory.h"
 #include "search/containers/state_table.h"
 #include "search/games/score.h"
 
@@ -21,8 +20,7 @@ class TranspositionTable {
     uint32_t best_move;
   };
 
-  TranspositionTable(size_t words, Budget& budget)
-      : keys_(words + 1, budget), entries_(budget), key_(budget) {}
+  TranspositionTable(size_t words, Budget& budget) : keys_(words + 1, budget), entries_(budget) {}
 
   size_t size() const { return entries_.size(); }
   Entry& operator[](StateId id) { return entries_[id]; }
@@ -39,15 +37,14 @@ class TranspositionTable {
 
  private:
   States Key(States state, uint64_t moves_left) {
-    key_.clear();
-    key_.append(state);
+    key_.assign(state.begin(), state.end());
     key_.push_back(moves_left);
-    return {key_.data(), key_.size()};
+    return key_;
   }
 
   StateTable keys_;
   Array<Entry> entries_;
-  Array<Word> key_;
+  State key_;
 };
 
 }  // namespace puzzled::search::games

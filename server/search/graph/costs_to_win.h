@@ -1,13 +1,12 @@
 // The least cost of winning from every state of a graph at once.
 #pragma once
 
-#include <limits>
-
+#include "model/heuristic.h"
 #include "search/graph/reachable_graph.h"
 
 namespace puzzled::search {
 
-inline constexpr double kNoWin = std::numeric_limits<double>::infinity();
+inline constexpr double kNoWin = kInfinity;
 
 // Where an action has several outcomes, the dearest counts. With `frontier_cost` at `kNoWin` the
 // results are upper bounds on the true costs, and with it at 0 they are lower bounds.

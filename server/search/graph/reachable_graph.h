@@ -7,7 +7,6 @@
 #include <cstdint>
 #include <functional>
 
-#include "model/model.h"
 #include "search/events.h"
 #include "search/graph/state_graph.h"
 

@@ -13,8 +13,8 @@
 // distance, so `After` shifts alpha and beta by the move that is made.
 #include <algorithm>
 
+#include "search/games/game_tree.h"
 #include "search/games/games.h"
-#include "search/games/passes.h"
 
 namespace puzzled::search {
 namespace games::alphabeta {

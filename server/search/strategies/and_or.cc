@@ -23,7 +23,6 @@
 #include "model/scoped_charge.h"
 #include "search/catch_limit.h"
 #include "search/uncertainty/and_or_solver.h"
-#include "search/uncertainty/cyclic_policy.h"
 
 namespace puzzled::search {
 
@@ -51,7 +50,7 @@ Recursive<bool> AndOrSolver::AndSearch(StateId id, EdgeId action) {
       if (graph_[outcome].solved) break;        // The goal test: a goal is solved from the first.
       if (IsBlocked(outcome)) co_return false;  // The cycle test.
       co_await OrSearch(outcome);
-      AbandonPassIfWasteful();
+      if (IsWasteful()) throw PassAbandoned();
     }
   }
   co_return true;

@@ -43,7 +43,8 @@ class MonteCarloTree {
       return true;
     }
     for (size_t child = 1; child < nodes_.size(); ++child) {
-      if (nodes_[child].status == Status::kOpen && CannotMove(model_, StateOf(child), scratch_)) {
+      if (nodes_[child].status == Status::kOpen &&
+          CannotMove(model_, StateOf(child), successors_)) {
         nodes_[child].status = LossFor(model_.Turn(StateOf(child)));
       }
       if (nodes_[child].status != LossFor(1 - game.player)) continue;
@@ -202,7 +203,6 @@ class MonteCarloTree {
   Array<TreeNode> nodes_{search_.budget};
   Array<Word> states_{search_.budget};
   Successors successors_{words_, search_.budget};
-  Successors scratch_{words_, search_.budget};
   State playing_;
   Random random_{search_.options.seed};
 };

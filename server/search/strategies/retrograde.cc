@@ -61,14 +61,11 @@ Array<Score> ScorePositions(const ReachableGraph& graph, const IncomingEdges& in
     }
   }
 
-  Score score = kDrawn;  // Of a move to the position that was taken from the queue last.
-  const auto settle = [&](WinQueue::Entry won) {
-    score = Before(scores[won.id]);
-    return true;
-  };
-  const auto relax = [&](WinQueue::Entry /*won*/, size_t i) {
+  const auto settle = [](WinQueue::Entry /*won*/) { return true; };  // No position is queued twice.
+  const auto relax = [&](WinQueue::Entry won, size_t i) {
     Undecided& parent = positions[incoming.source(i)];
     if (parent.moves_left == 0) return;
+    const Score score = Before(scores[won.id]);
     const bool wins = For(parent.player, score) > 0;
     if (wins || --parent.moves_left == 0) set_score(incoming.source(i), score);
   };

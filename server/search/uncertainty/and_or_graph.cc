@@ -52,12 +52,9 @@ StateId AndOrGraph::Reach(States state, Status status, std::optional<double> est
     search_.progress.states = size();
   }
   ++vertices_[id].uses;
-  if (search_.Wants(event)) {
-    Node node = Describe(event, origin, state);
-    if (!is_new) node.other = origins_[id].trace_id;
-    if (values_[id] != kNoWin) node.estimate = values_[id];
-    search_.Emit(node);
-  }
+  if (search_.Wants(event))
+    Trace(event, origin, state,
+          {.estimate = FiniteValue(id), .other = is_new ? 0 : origins_[id].trace_id});
   return id;
 }
 
@@ -68,11 +65,8 @@ void AndOrGraph::Expand(StateId id) {
   budget().CountExpanded();
   --progress.frontier;
   progress.depth = std::max(progress.depth, origins_[id].depth);
-  if (search_.Wants(NodeEvent::kExpanded)) {
-    Node node = Describe(NodeEvent::kExpanded, origins_[id], state(id));
-    if (values_[id] != kNoWin) node.estimate = values_[id];
-    search_.Emit(node);
-  }
+  if (search_.Wants(NodeEvent::kExpanded))
+    Trace(NodeEvent::kExpanded, origins_[id], state(id), {.estimate = FiniteValue(id)});
 
   const int in_rules = search_.heuristic ? search_.heuristic->properties().in_rules : kNoHeuristic;
   model.Expand(state(id), {.status = true, .heuristic = in_rules, .distinct = true}, successors_);
@@ -99,7 +93,7 @@ void AndOrGraph::Expand(StateId id) {
   const std::vector<MoveReport> reports = model.Explain(state(id));
   for (uint32_t move = 0; move < reports.size(); ++move) {
     if (!reports[move].illegal || !search_.Wants(NodeEvent::kIllegal)) continue;
-    TraceRejected(NodeEvent::kIllegal, Follow(id, move, 0, 0), {}, reports[move].illegal->why);
+    Trace(NodeEvent::kIllegal, Follow(id, move, 0, 0), {}, {.why = reports[move].illegal->why});
   }
 }
 
@@ -113,7 +107,7 @@ void AndOrGraph::ReachOutcomes(StateId from, size_t begin, size_t end) {
     if (successors_.status(i) != Status::kLose) continue;
     if (search_.Wants(NodeEvent::kLosing)) {
       const States lost = successors_.state(i);
-      TraceRejected(NodeEvent::kLosing, follow(i), lost, model.WhyStatus(lost).why);
+      Trace(NodeEvent::kLosing, follow(i), lost, {.why = model.WhyStatus(lost).why});
     }
     return;
   }
@@ -142,34 +136,27 @@ AndOrGraph::Origin AndOrGraph::Follow(StateId from, uint32_t move, double cost,
   return {++search_.last_id, parent.depth + 1, parent.cost + cost, from, move, observation};
 }
 
-Node AndOrGraph::Describe(NodeEvent event, const Origin& origin, States state) const {
-  Node node{.event = event,
-            .id = origin.trace_id,
-            .depth = origin.depth,
-            .cost = origin.cost,
-            .state = state,
-            .frontier = search_.progress.frontier};
-  if (origin.parent == kNoState) return node;
-  node.parent = origins_[origin.parent].trace_id;
-  node.parent_state = this->state(origin.parent);
-  node.move = origin.move;
-  if (search_.model.traits().observes && !state.empty()) node.observation = origin.observation;
-  return node;
-}
-
-void AndOrGraph::TraceRejected(NodeEvent event, const Origin& origin, States state,
-                               std::string_view why) {
-  Node node = Describe(event, origin, state);
-  node.why = why;
+// `node` holds what is special to the event.
+void AndOrGraph::Trace(NodeEvent event, const Origin& origin, States state, Node node) {
+  node.event = event;
+  node.id = origin.trace_id;
+  node.depth = origin.depth;
+  node.cost = origin.cost;
+  node.state = state;
+  node.frontier = search_.progress.frontier;
+  if (origin.parent != kNoState) {
+    node.parent = origins_[origin.parent].trace_id;
+    node.parent_state = this->state(origin.parent);
+    node.move = origin.move;
+    if (search_.model.traits().observes && !state.empty()) node.observation = origin.observation;
+  }
   search_.Emit(node);
 }
 
 void AndOrGraph::TraceValue(StateId id) {
   if (!search_.Wants(NodeEvent::kValue)) return;
-  Node node = Describe(NodeEvent::kValue, origins_[id], state(id));
-  if (values_[id] != kNoWin) node.value = values_[id];
-  node.why = !node.value ? "no sure win" : vertices_[id].solved ? "solved" : "at least";
-  search_.Emit(node);
+  const char* why = !FiniteValue(id) ? "no sure win" : vertices_[id].solved ? "solved" : "at least";
+  Trace(NodeEvent::kValue, origins_[id], state(id), {.why = why, .value = FiniteValue(id)});
 }
 
 }  // namespace puzzled::search

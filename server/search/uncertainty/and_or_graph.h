@@ -71,8 +71,10 @@ class AndOrGraph : public StateGraph {
   void ReachOutcomes(StateId from, size_t begin, size_t end);
   StateId Reach(States state, Status status, std::optional<double> estimate, const Origin& origin);
   Origin Follow(StateId from, uint32_t move, double cost, uint32_t observation);
-  Node Describe(NodeEvent event, const Origin& origin, States state) const;
-  void TraceRejected(NodeEvent event, const Origin& origin, States state, std::string_view why);
+  void Trace(NodeEvent event, const Origin& origin, States state, Node node);
+  std::optional<double> FiniteValue(StateId id) const {
+    return values_[id] == kNoWin ? std::nullopt : std::optional(values_[id]);
+  }
 
   Search& search_;
   uint64_t depth_limit_;

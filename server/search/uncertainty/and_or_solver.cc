@@ -51,10 +51,6 @@ bool AndOrSolver::IsWasteful() const {
   return edges_read_ > kFreeReadings + kReadingsPerEdge * graph_.footprint();
 }
 
-void AndOrSolver::AbandonPassIfWasteful() const {
-  if (IsWasteful()) throw PassAbandoned();
-}
-
 bool AndOrSolver::Enter(StateId id) {
   last_expanded_ = kNoState;
   const double bound = graph_.value(id);
@@ -64,7 +60,7 @@ bool AndOrSolver::Enter(StateId id) {
     last_expanded_ = id;
   }
   graph_[id].blocked_in_pass = pass_;
-  AbandonPassIfWasteful();
+  if (IsWasteful()) throw PassAbandoned();
   return true;
 }
 

@@ -36,8 +36,7 @@ class AndOrSolver {
   void MarkSolved(StateId id, EdgeId action);
   void RaiseBound(StateId id);
 
-  bool IsWasteful() const;
-  void AbandonPassIfWasteful() const;
+  bool IsWasteful() const;  // True if passes have reread the graph more than it is worth.
   void DoubleGraph();
   void ReviseBounds();
 
@@ -50,6 +49,11 @@ class AndOrSolver {
   uint64_t edges_read_ = 0;           // Since the graph was last doubled.
   StateId last_expanded_ = kNoState;  // Reset once a node below it is entered.
 };
+
+// Generates the whole graph, and looks for a cyclic policy: one under which no pick loses and a win
+// always stays within reach. If it finds one for every root it returns true, and leaves each node's
+// action in `best` and the cost of its luckiest run in `value`.
+bool FindCyclicPolicy(AndOrGraph& graph, std::span<const StateId> roots);
 
 // Rates states by what is still to pay, trusting no heuristic. Later calls reuse earlier work.
 // Any call may throw `Stopped` or `RuleError`, after which no more may be made.

@@ -3,23 +3,16 @@
 #include <algorithm>
 #include <utility>
 
-#include "search/uncertainty/belief_space.h"
-
 namespace puzzled::search {
 namespace {
 
 constexpr size_t kBeliefBatchSuccessors = 4096;
 constexpr size_t kMembersInText = 16;
 
-BeliefId IdOfBelief(States belief) { return static_cast<BeliefId>(belief[0]); }
-
 }  // namespace
 
 BeliefModel::BeliefModel(Model& world, Budget& budget)
-    : world_(&world),
-      budget_(&budget),
-      traits_(world.traits()),
-      space_(std::make_unique<BeliefSpace>(world, budget)) {
+    : world_(&world), budget_(&budget), traits_(world.traits()), space_(world, budget) {
   traits_.words = 1;
   traits_.bits = 64;
   traits_.fields.clear();
@@ -28,15 +21,11 @@ BeliefModel::BeliefModel(Model& world, Budget& budget)
   traits_.reversible = false;  // Undoing an action does not bring back what was not known.
 }
 
-BeliefModel::~BeliefModel() = default;
-
-size_t BeliefModel::MemberCount(States belief) const { return space_->Count(IdOfBelief(belief)); }
-
 std::vector<State> BeliefModel::Members(States belief, size_t limit) const {
   std::vector<State> members;
-  space_->ForEachMember(IdOfBelief(belief), [&](StateId id) {
+  space_.ForEachMember(belief[0], [&](StateId id) {
     if (members.size() == limit) return;
-    const States state = space_->transitions().state(id);
+    const States state = space_.transitions().state(id);
     members.emplace_back(state.begin(), state.end());
   });
   return members;
@@ -44,16 +33,16 @@ std::vector<State> BeliefModel::Members(States belief, size_t limit) const {
 
 std::vector<Beliefs::Member> BeliefModel::MemberIds(States belief) const {
   std::vector<Member> members;
-  space_->ForEachMember(IdOfBelief(belief), [&](StateId id) { members.push_back(id); });
+  space_.ForEachMember(belief[0], [&](StateId id) { members.push_back(id); });
   return members;
 }
 
 std::vector<Beliefs::Outcome> BeliefModel::Outcomes(Member member, uint32_t move) {
-  Transitions& transitions = space_->transitions();
-  const Transitions::Row row = transitions.Learn(member);
+  Transitions& transitions = space_.transitions();
   std::vector<Outcome> outcomes;
-  for (const auto& edge :
-       transitions.Edges(transitions.EffectOf(row, transitions.Choice(row, move)))) {
+  const Transitions::Row row = transitions.Learn(member);
+  const auto& effect = transitions.EffectOf(row, transitions.Choice(row, move));
+  for (const Transitions::Edge& edge : transitions.Edges(effect)) {
     ForEachStateIn(edge.word, edge.mask, [&](StateId id) {
       outcomes.push_back(
           {id, transitions.WorldObservation(edge.observation), transitions.Rings(id)});
@@ -63,7 +52,7 @@ std::vector<Beliefs::Outcome> BeliefModel::Outcomes(Member member, uint32_t move
 }
 
 double BeliefModel::LowerBound(States belief) {
-  if (!counting_bound_) counting_bound_.emplace(space_->transitions(), *budget_);
+  if (!counting_bound_) counting_bound_.emplace(space_.transitions(), *budget_);
   return counting_bound_->Cost(MemberCount(belief));
 }
 
@@ -75,7 +64,7 @@ std::unique_ptr<Model> BeliefModel::Clone(Budget& budget) const {
 }
 
 States BeliefModel::Starts() {
-  if (!start_) start_ = space_->Of(world_->Starts());
+  if (!start_) start_ = space_.Of(world_->Starts());
   return {&*start_, 1};
 }
 
@@ -98,25 +87,23 @@ size_t BeliefModel::Expand(States parents, Extras extras, Successors& out) {
 
 void BeliefModel::AddSuccessors(Word belief, Extras extras, Successors& out) {
   const size_t first = out.size();
-  space_->AddSuccessors(static_cast<BeliefId>(belief), extras.distinct, out);
+  space_.AddSuccessors(belief, extras.distinct, out);
   if (!extras.status) return;
   for (size_t i = first; i < out.size(); ++i) {
-    const BeliefId next = IdOfBelief(out.state(i));
-    out.columns().statuses[i] = space_->Test(next);
+    const BeliefId next = out.state(i)[0];
+    out.columns().statuses[i] = space_.Test(next);
     if (extras.heuristic == kNoHeuristic) continue;
     out.columns().estimates[i] =
-        out.status(i) == Status::kOpen ? space_->Estimate(extras.heuristic, next) : 0;
+        out.status(i) == Status::kOpen ? space_.Estimate(extras.heuristic, next) : 0;
   }
 }
 
 void BeliefModel::Test(States beliefs, Status* out) {
-  for (const Word belief : beliefs) *out++ = space_->Test(static_cast<BeliefId>(belief));
+  for (const Word belief : beliefs) *out++ = space_.Test(belief);
 }
 
 void BeliefModel::Estimate(int heuristic, States beliefs, double* out) {
-  for (const Word belief : beliefs) {
-    *out++ = space_->Estimate(heuristic, static_cast<BeliefId>(belief));
-  }
+  for (const Word belief : beliefs) *out++ = space_.Estimate(heuristic, belief);
 }
 
 // Every state of a blind puzzle offers the same actions, so any will do to name them.
@@ -125,7 +112,7 @@ std::string BeliefModel::Label(States /*belief*/, uint32_t move) {
 }
 
 std::vector<MoveReport> BeliefModel::Explain(States belief) {
-  Transitions& transitions = space_->transitions();
+  Transitions& transitions = space_.transitions();
   Successors successors(1, *budget_);
   Expand(belief, {}, successors);
   if (MemberCount(belief) == 0) return {};
@@ -147,7 +134,7 @@ std::vector<MoveReport> BeliefModel::Explain(States belief) {
   for (uint32_t move = 0; move < reports.size(); ++move) {
     if (reports[move].outcomes.empty()) unexplained.push_back(move);
   }
-  space_->ForEachMember(IdOfBelief(belief), [&](StateId id) {
+  space_.ForEachMember(belief[0], [&](StateId id) {
     budget_->Tick(1 + unexplained.size() / 8);
     const Transitions::Row row = transitions.Learn(id);
     std::vector<MoveReport> own;
@@ -165,13 +152,10 @@ std::vector<MoveReport> BeliefModel::Explain(States belief) {
 }
 
 Reason BeliefModel::WhyStatus(States belief) {
-  Transitions& transitions = space_->transitions();
-  std::optional<Reason> reason;
-  space_->ForEachMember(IdOfBelief(belief), [&](StateId id) {
-    if (reason || !transitions.Loses(id)) return;
-    reason = world_->WhyStatus(transitions.state(id));
-  });
-  if (reason) return *reason;
+  Transitions& transitions = space_.transitions();
+  for (const Member id : MemberIds(belief)) {
+    if (transitions.Loses(id)) return world_->WhyStatus(transitions.state(id));
+  }
   return {.why = MemberCount(belief) == 0 ? "the bell has rung, whatever the state was"
                                           : "the goal holds in every state still possible"};
 }
@@ -186,11 +170,5 @@ std::string BeliefModel::StateText(States belief) {
   if (count > kMembersInText) text += "; and " + std::to_string(count - kMembersInText) + " more";
   return text + "}";
 }
-
-std::string BeliefModel::ObservationText(uint32_t observation) {
-  return world_->ObservationText(observation);
-}
-
-std::vector<std::string> BeliefModel::ActionNames() const { return world_->ActionNames(); }
 
 }  // namespace puzzled::search

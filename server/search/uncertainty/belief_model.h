@@ -16,32 +16,29 @@
 #include <string>
 #include <vector>
 
-#include "model/budget.h"
 #include "model/model.h"
+#include "search/uncertainty/belief_space.h"
 #include "search/uncertainty/counting_bound.h"
 
 namespace puzzled::search {
-
-class BeliefSpace;
 
 class BeliefModel final : public Model, public Beliefs {
  public:
   // `world` is the blind puzzle's own model, and must outlive this one. No rule is run yet.
   BeliefModel(Model& world, Budget& budget);
-  ~BeliefModel() override;
 
   // The model of single states: the one to explore, and to put a member into words.
   Model& world() const override { return *world_; }
 
   // How many states are still possible, and the first `limit` of them, in order of discovery.
   // An observer may call these in mid-search.
-  size_t MemberCount(States belief) const override;
+  size_t MemberCount(States belief) const override { return space_.Count(belief[0]); }
   std::vector<State> Members(States belief, size_t limit = SIZE_MAX) const;
 
   std::vector<Member> MemberIds(States belief) const override;
   std::vector<Outcome> Outcomes(Member member, uint32_t move) override;
   double LowerBound(States belief) override;  // The `CountingBound`.
-  BeliefSpace& space() const { return *space_; }
+  BeliefSpace& space() { return space_; }
 
   const Traits& traits() const override { return traits_; }
   std::unique_ptr<Model> Clone(Budget& budget) const override;
@@ -55,8 +52,8 @@ class BeliefModel final : public Model, public Beliefs {
   std::vector<MoveReport> Explain(States belief) override;
   Reason WhyStatus(States belief) override;
   std::string StateText(States belief) override;  // "{q=0; q=2}", shortened where there are many.
-  std::string ObservationText(uint32_t observation) override;
-  std::vector<std::string> ActionNames() const override;
+  std::string ObservationText(uint32_t seen) override { return world_->ObservationText(seen); }
+  std::vector<std::string> ActionNames() const override { return world_->ActionNames(); }
 
  private:
   void AddSuccessors(Word belief, Extras extras, Successors& out);
@@ -65,7 +62,7 @@ class BeliefModel final : public Model, public Beliefs {
   Model* world_;
   Budget* budget_;
   Traits traits_;
-  std::unique_ptr<BeliefSpace> space_;
+  BeliefSpace space_;
   std::optional<Word> start_;
   std::optional<CountingBound> counting_bound_;
 };

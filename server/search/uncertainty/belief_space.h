@@ -5,9 +5,7 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 
-#include "model/model.h"
 #include "search/uncertainty/sequence_table.h"
 #include "search/uncertainty/transitions.h"
 
@@ -20,6 +18,7 @@ class BeliefSpace {
   BeliefSpace(Model& world, Budget& budget) : budget_(&budget), transitions_(world, budget) {}
 
   Transitions& transitions() { return transitions_; }
+  const Transitions& transitions() const { return transitions_; }
 
   // The set of these states, less those whose bell rings.
   BeliefId Of(States states);

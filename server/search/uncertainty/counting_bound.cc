@@ -82,16 +82,6 @@ size_t LargestWinningSet(Transitions& transitions, const Array<uint32_t>& layers
   return size_t{1} + *std::ranges::max_element(partners);
 }
 
-size_t LongestRun(Array<uint64_t>& values) {
-  std::ranges::sort(values);
-  size_t longest = 0;
-  for (size_t i = 0, run = 0; i < values.size(); ++i) {
-    run = i > 0 && values[i] == values[i - 1] ? run + 1 : 1;
-    longest = std::max(longest, run);
-  }
-  return longest;
-}
-
 }  // namespace
 
 CountingBound::CountingBound(Transitions& transitions, Budget& budget) {
@@ -131,9 +121,12 @@ void CountingBound::MeasureMove(Transitions& transitions, uint32_t move, Budget&
       outcomes.push_back(uint64_t{edge.observation} << 32 | next);
     }
   }
-  const size_t merged = LongestRun(outcomes);
+  std::ranges::sort(outcomes);
+  size_t merged = 0;  // The most states that share one outcome.
   size_t observations = 0;
-  for (size_t i = 0; i < outcomes.size(); ++i) {
+  for (size_t i = 0, run = 0; i < outcomes.size(); ++i) {
+    run = i > 0 && outcomes[i] == outcomes[i - 1] ? run + 1 : 1;
+    merged = std::max(merged, run);
     if (i == 0 || outcomes[i] >> 32 != outcomes[i - 1] >> 32) ++observations;
   }
   rings_ = std::max(rings_, rings);

@@ -7,7 +7,6 @@
 
 #include <cstddef>
 
-#include "model/budget.h"
 #include "search/uncertainty/transitions.h"
 
 namespace puzzled::search {

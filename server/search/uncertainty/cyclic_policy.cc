@@ -1,9 +1,9 @@
-#include "search/uncertainty/cyclic_policy.h"
-
+// "Try until it works": policies that win unless the world makes the same bad picks for ever.
 #include <algorithm>
 #include <array>
 
 #include "search/graph/backward_dijkstra.h"
+#include "search/uncertainty/and_or_solver.h"
 
 namespace puzzled::search {
 namespace {

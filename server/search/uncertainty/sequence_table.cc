@@ -6,7 +6,6 @@
 namespace puzzled::search {
 namespace {
 
-constexpr size_t kFirstSequenceSlots = 16;
 constexpr size_t kMostSequenceSlots = size_t{1} << 32;
 
 uint32_t HashSequence(SequenceTable::Sequence sequence) {
@@ -19,9 +18,6 @@ uint32_t HashSequence(SequenceTable::Sequence sequence) {
 }
 
 }  // namespace
-
-SequenceTable::SequenceTable(Budget& budget)
-    : budget_(&budget), items_(budget), ends_(budget), slots_(budget, kFirstSequenceSlots) {}
 
 SequenceTable::Inserted SequenceTable::Insert(Sequence sequence) {
   if (size() >= slots_.size() / 8 * 5) Grow();
@@ -43,7 +39,7 @@ void SequenceTable::Clear() {
   items_.clear();
   ends_.clear();
   slots_.clear();
-  slots_.resize(kFirstSequenceSlots);
+  slots_.resize(kFirstSlots);
 }
 
 void SequenceTable::Grow() {

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <span>
 
-#include "model/budget.h"
 #include "model/memory.h"
 
 namespace puzzled::search {
@@ -18,7 +17,7 @@ class SequenceTable {
     bool is_new;
   };
 
-  explicit SequenceTable(Budget& budget);
+  explicit SequenceTable(Budget& budget) : budget_(&budget) {}
 
   size_t size() const { return ends_.size(); }
   Sequence operator[](uint32_t id) const {
@@ -29,6 +28,7 @@ class SequenceTable {
   void Clear();
 
  private:
+  static constexpr size_t kFirstSlots = 16;
   struct Slot {
     uint32_t hash;
     uint32_t id_plus_one;
@@ -37,9 +37,9 @@ class SequenceTable {
   void Grow();
 
   Budget* budget_;
-  Array<uint32_t> items_;
-  Array<size_t> ends_;
-  Array<Slot> slots_;
+  Array<uint32_t> items_{*budget_};
+  Array<size_t> ends_{*budget_};
+  Array<Slot> slots_{*budget_, kFirstSlots};
 };
 
 }  // namespace puzzled::search

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <bit>
+#include <cassert>
 #include <cstdint>
 #include <span>
 
@@ -69,7 +70,6 @@ class Transitions {
       RunTests(word, mask);
     return tests_[word];
   }
-  Tests TestsSoFar(uint32_t word) const { return tests_[word]; }
   bool Rings(StateId id) const { return HasState(tests_[id / 64].rings, id); }
   bool Loses(StateId id) const { return HasState(tests_[id / 64].loses, id); }
 
@@ -85,6 +85,7 @@ class Transitions {
     return move < row.moves ? choices_[row.first_choice + move] : kIllegal;
   }
   const Effect& EffectOf(const Row& row, uint32_t choice) const {
+    assert(choice != kIllegal && choice <= row.effects);
     return effects_[row.first_effect + choice - 1];
   }
   std::span<const Edge> Edges(const Effect& effect) const {

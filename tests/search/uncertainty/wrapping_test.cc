@@ -30,7 +30,7 @@ WrappedRun RunBuiltIn(const std::string& name, const std::vector<language::Argum
       std::make_shared<language::Instance>(language::Check(source.str(), name), arguments, budget);
   std::unique_ptr<Model> model = compiler::Specialise(instance, budget, {.descent = true})
                                      ->Start(language::MakeProblem(*instance, {start}, {}, budget),
-                                             compiler::EngineChoice::kNative, budget);
+                                             EngineChoice::kNative, budget);
   std::unique_ptr<Model> world;
   if (model->traits().kind == Kind::kBlind) {
     world = std::move(model);
