@@ -149,8 +149,7 @@ class GameTree {
   Array<RootMove> root_moves_{search_.budget};  // In action order.
 };
 
-// Runs minimax or alpha-beta: decides how deep each pass looks, and reports what the last one
-// proves.
+// Runs minimax or alpha-beta: chooses the depth of each pass, and reports what the last proves.
 Outcome SolveInPasses(Search& search, GameTree::ValueFunction value);
 
 }  // namespace puzzled::search::games

@@ -74,8 +74,7 @@ Outcome SolveInPasses(Search& search, GameTree::ValueFunction value) {
     if (limit == kUnlimited && tree.repeated() && HasFewPositions(search, next_probe))
       return SolveRepeatingGame(search);
     // Passes that no longer grow fast save nothing, and a long game would have very many.
-    // Alpha-beta grows unevenly from odd depths to even ones, so this compares passes that are two
-    // apart.
+    // Alpha-beta grows unevenly from odd depths to even ones, so this looks two passes back.
     totals = {totals[1], totals[2], totals[3], search.budget.expanded()};
     const bool stalled =
         depth >= kPassesAlwaysMade && 2 * (totals[3] - totals[2]) < 3 * (totals[1] - totals[0]);

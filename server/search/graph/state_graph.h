@@ -1,8 +1,7 @@
 // The graph that retrograde analysis, AND-OR search and the graders all work on.
 //
 // A node's edges lie side by side. Those of one action, one for each of its outcomes, are adjacent,
-// and the action is known by the first of them. A column that a graph does not need takes no
-// memory.
+// and the action is known by the first of them. An unneeded column takes no memory.
 #pragma once
 
 #include <cassert>
