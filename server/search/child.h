@@ -38,25 +38,29 @@ struct PathView {
 };
 
 // A range over the children that `source.NextChild(position, item)` writes until it returns false.
+// It is inlined whole, so that a child stays in registers unless its address is passed on.
 template <typename Source, typename Item>
 class Children {
  public:
+  struct Iterator {
+    Source& source;
+    size_t position = 0;
+    Item item;
+
+    Item& operator*() { return item; }
+    void operator++() {}
+    [[gnu::always_inline]] bool operator!=(std::nullptr_t) {
+      return source.NextChild(position, item);
+    }
+  };
+
   explicit Children(Source& source) : source_(source) {}
 
-  Children begin() { return ++*this; }
+  Iterator begin() const { return {source_}; }
   std::nullptr_t end() const { return nullptr; }
-  Item& operator*() { return item_; }
-  bool operator!=(std::nullptr_t) const { return has_item_; }
-  Children& operator++() {
-    has_item_ = source_.NextChild(position_, item_);
-    return *this;
-  }
 
  private:
   Source& source_;
-  size_t position_ = 0;
-  Item item_;
-  bool has_item_ = false;
 };
 
 }  // namespace puzzled::search

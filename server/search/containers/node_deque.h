@@ -16,8 +16,8 @@ class FifoQueue {
   FifoQueue(Budget& budget, const SearchTree& tree) : tree_(tree), nodes_(&budget) {}
 
   bool empty() const { return nodes_.empty(); }
-  void Push(const FrontierNode& node) {
-    if (node) nodes_.push_back(node.id);
+  [[gnu::always_inline]] void Push(const FrontierNode& node) {
+    if (node) nodes_.push_back(NodeId{node.id});
   }
   FrontierNode Pop() {
     assert(!empty());

@@ -19,7 +19,7 @@ PriorityQueue::PriorityQueue(Search& search, const SearchTree& tree)
   buckets_.push_back({{}, kNoNode, kNoNode});  // An empty bucket, for `recent_` to begin with.
 }
 
-[[gnu::noinline]] void PriorityQueue::PushByName(const Rank& rank, NodeId node) {
+[[gnu::noinline]] void PriorityQueue::PushByName(Rank rank, NodeId node) {
   const std::string name = search_.model.StateText(tree_.state(node));
   search_.budget.Tick(name.size());
   while (name_ends_.size() < node) name_ends_.push_back(names_.size());
@@ -61,7 +61,7 @@ size_t PriorityQueue::Peek(std::span<NodeId> nodes) const {
   return count;
 }
 
-[[gnu::noinline]] uint32_t PriorityQueue::NewBucket(const Rank& rank, NodeId node) {
+[[gnu::noinline]] uint32_t PriorityQueue::NewBucket(Rank rank, NodeId node) {
   if (free_buckets_.empty()) {
     free_buckets_.push_back(static_cast<uint32_t>(buckets_.size()));
     buckets_.push_back({});

@@ -35,7 +35,7 @@ class PriorityQueue {
   double lowest_priority() const { return Top().rank.priority; }
 
   // Nodes must come in the order of their numbers. A false one is ignored.
-  void Push(const FrontierNode& pushed) {
+  [[gnu::always_inline]] void Push(const FrontierNode& pushed) {
     if (!pushed) return;
     const NodeId node = pushed.id;
     assert(node < tree_.size() && pushed.priority >= 0);
@@ -91,8 +91,8 @@ class PriorityQueue {
         std::bit_cast<Word>(rank.priority) >> 16 ^ std::bit_cast<Word>(rank.estimate) >> 32;
     return recent_[bits * 0x9e3779b97f4a7c15U >> (64 - kRecentBits)];
   }
-  void PushByName(const Rank& rank, NodeId node);
-  uint32_t NewBucket(const Rank& rank, NodeId node);
+  void PushByName(Rank rank, NodeId node);
+  uint32_t NewBucket(Rank rank, NodeId node);
   bool GoesAfter(const Entry& a, const Entry& b) const;
   std::string_view Name(NodeId node) const;
 

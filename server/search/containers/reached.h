@@ -38,12 +38,12 @@ class Reached {
   NodeId Find(States state) const { return index_.Locate(state, tree_.states(0, 0).data()).id; }
 
   // As `Find`, and remembers the state's place in the table for `EnterNew` or `Enter`.
-  NodeId Locate(States state) {
+  [[gnu::always_inline]] NodeId Locate(States state) {
     while (tree_.size() >= index_.capacity()) [[unlikely]]
       Grow();
-    place_ = WithWords(state.size(), [&](auto words) {
-      return index_.Locate({state.data(), words}, tree_.states(0, 0).data());
-    });
+    const Word* const rows = tree_.states(0, 0).data();
+    // States of one word get a copy of the look-up that has no loops over words.
+    place_ = state.size() == 1 ? index_.Locate(state.first(1), rows) : index_.Locate(state, rows);
     return place_.id;
   }
   bool located_new() const { return place_.id == kNoNode; }

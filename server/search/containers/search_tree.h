@@ -82,7 +82,8 @@ class SearchTree {
 
   // Adding a node for which there is room keeps references and views good.
   bool HasRoomFor(size_t nodes) const { return size_ + nodes <= records_.size(); }
-  NodeId AddInRoom(Record record, States added, uint32_t move, double step_cost) {
+  [[gnu::always_inline]] NodeId AddInRoom(Record record, States added, uint32_t move,
+                                          double step_cost) {
     assert(HasRoomFor(1) && added.size() == words_);
     assert(record.parent == kNoNode ? record.depth == 0
                                     : record.depth == records_[record.parent].depth + 1U);
@@ -92,8 +93,7 @@ class SearchTree {
     if (keeps_step_costs_) step_costs_[node] = step_cost;
     ++size_;
     records_[node] = record;
-    WithWords(words_,
-              [&](auto words) { CopyState({added.data(), words}, &states_[node * words]); });
+    CopyState(added, &states_[node * words_]);
     moves_[node] = static_cast<uint8_t>(std::min(move, kLateMove));
     return node;
   }

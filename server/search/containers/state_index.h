@@ -69,10 +69,10 @@ class StateIndex {
   // How many states the index may hold before it must grow.
   size_t capacity() const { return groups_.size() * kFullestGroup; }
 
-  Place Locate(States state, const Word* rows) const {
+  [[gnu::always_inline]] Place Locate(States state, const Word* rows) const {
     return Locate(state, HashState(state), rows);
   }
-  Place Locate(States state, uint64_t hash, const Word* rows) const {
+  [[gnu::always_inline]] Place Locate(States state, uint64_t hash, const Word* rows) const {
     const uint8_t tag = Tag(hash);
     for (size_t i = hash >> shift_;; i = Next(i)) {
       const Group& group = groups_[i];

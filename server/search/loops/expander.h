@@ -74,7 +74,7 @@ class Expander {
 
   const Successors& successors() const { return own_; }  // In the order of the file.
   size_t size() const { return last_.size; }
-  Child operator[](size_t position) const {
+  [[gnu::always_inline]] Child operator[](size_t position) const {
     const Successors& all = *last_.successors;
     const size_t i = last_.first + (reorders_ ? order_[position] : position);
     return {all.state(i), all.move(i), all.status(i), all.cost(i),
@@ -82,7 +82,7 @@ class Expander {
   }
 
   // Gives a child's estimate, and first writes it into the child if it was put off.
-  double Estimate(Child& child) {
+  [[gnu::always_inline]] double Estimate(Child& child) {
     if (on_demand_ && child.status == Status::kOpen) [[unlikely]]
       child.estimate = search_.Estimate(child.state);
     if (child.estimate == kInfinity) [[unlikely]]

@@ -43,10 +43,10 @@ FrontierNode GraphSearch::AddIfBetter(Candidate& child) {
   return Add(child, behaviour_.priority.Of(child.depth, child.g, estimate));
 }
 
-[[gnu::noinline]] FrontierNode GraphSearch::AddBySlowPath(const Candidate& child, double priority) {
+[[gnu::noinline]] NodeId GraphSearch::AddBySlowPath(Candidate child, double priority) {
   if (child.estimate == kInfinity) {
     expander_.DroppedDeadEnd(child);
-    return {};
+    return kNoNode;
   }
   const SearchTree::Record record = RecordOf(child);
   const Reached::Verdict verdict = reached_.Judge(child.state, record);
@@ -60,12 +60,12 @@ FrontierNode GraphSearch::AddIfBetter(Candidate& child) {
   const NodeId id = tree_.Add(record, child, trace_id);
   if (!closes_) reached_.Enter(id);
   search_.progress.states = reached_.states();
-  return {id, priority, child.estimate};
+  return id;
 }
 
-[[gnu::noinline]] void GraphSearch::NoteDuplicate(const Candidate& child, const Earlier& earlier) {
-  NoteEqualPath(earlier.id, RecordOf(child), child.move, child.step_cost);
-  expander_.Dropped(NodeEvent::kDuplicate, child, {.other = tree_.trace_id(earlier.id)});
+[[gnu::noinline]] void GraphSearch::NoteDuplicate(Candidate child, NodeId earlier) {
+  NoteEqualPath(earlier, RecordOf(child), child.move, child.step_cost);
+  expander_.Dropped(NodeEvent::kDuplicate, child, {.other = tree_.trace_id(earlier)});
 }
 
 void GraphSearch::Replace(NodeId node) {
@@ -130,6 +130,10 @@ void GraphSearch::ReportSolution(const FrontierNode& node) {
   Trace(NodeEvent::kGoal, node.id);
   // Of several cheapest solutions the first is sent at once, and the others when all are known.
   if (!cheapest_ || cheapest_->AddGoal(node.id)) answers_.Add(tree_.PathTo(node.id));
+}
+
+void GraphSearch::ReportOnGeneration(NodeId goal, double priority) {
+  if (Take({goal, priority})) ReportSolution({goal, priority});
 }
 
 Children<GraphSearch, Candidate> GraphSearch::Expand(const FrontierNode& node) {

@@ -68,6 +68,7 @@ class GraphSearch {
 
   bool IsGoal(const FrontierNode& node) const { return tree_[node.id].wins != 0; }
   void ReportSolution(const FrontierNode& node);
+  void ReportOnGeneration(NodeId goal, double priority);  // For a goal that never waited.
 
   // The children of a node, less those that lose. Given the frontier, a large search expands the
   // next few nodes in the same batch, which changes only its speed.
@@ -85,18 +86,18 @@ class GraphSearch {
 
   // Makes a node of a child, and enters it in the table of reached states. Returns no node for a
   // dead end, or for a goal that was reported at once because the goal test is on generation.
-  FrontierNode Add(const Candidate& child, double priority) {
+  [[gnu::always_inline]] FrontierNode Add(const Candidate& child, double priority) {
     const FrontierNode node = AddUntested(child, priority);
     if (!tests_on_generation_ || !child.wins()) [[likely]]
       return node;
-    if (Take(node)) ReportSolution(node);
+    ReportOnGeneration(node.id, priority);
     return {};
   }
   FrontierNode AddUntested(const Candidate& child, double priority);
 
-  void DropDuplicate(const Candidate& child, const Earlier& earlier) {
+  [[gnu::always_inline]] void DropDuplicate(const Candidate& child, const Earlier& earlier) {
     if (!usual_conventions_) [[unlikely]]
-      NoteDuplicate(child, earlier);
+      NoteDuplicate(child, earlier.id);
   }
 
   // `FindReached`, and then `Add` or `DropDuplicate`, as the `Behaviour` says.
@@ -108,18 +109,18 @@ class GraphSearch {
   // Lists or counts the further cheapest solutions, if they were asked for.
   Outcome Finish();
 
- private:
-  friend class Children<GraphSearch, Candidate>;
+  bool NextChild(size_t& position, Candidate& child);  // For `Children`.
 
-  bool NextChild(size_t& position, Candidate& child);
+ private:
   SearchTree::Record RecordOf(const Candidate& child) const {
     return {.cost = child.g, .parent = parent_, .depth = child.depth, .wins = child.wins()};
   }
   Earlier EarlierNode(NodeId id) const {
     return {id, tree_[id].cost, tree_[id].stage == Stage::kTaken};
   }
-  FrontierNode AddBySlowPath(const Candidate& child, double priority);
-  void NoteDuplicate(const Candidate& child, const Earlier& earlier);
+  // These take a copy of the child, so that the fast path can keep its own in registers.
+  NodeId AddBySlowPath(Candidate child, double priority);
+  void NoteDuplicate(Candidate child, NodeId earlier);
   void NoteEqualPath(NodeId earlier, const SearchTree::Record& record, uint32_t move,
                      double step_cost);
   bool StartBatches();
@@ -186,7 +187,8 @@ Children<GraphSearch, Candidate> GraphSearch::Expand(const FrontierNode& node,
 [[gnu::always_inline]] inline Earlier GraphSearch::FindReached(const Candidate& child) {
   const NodeId id = usual_conventions_ ? reached_.Locate(child.state)
                                        : reached_.Judge(child.state, RecordOf(child)).repeats;
-  return id == kNoNode || tree_[id].stage == Stage::kDiscarded ? Earlier{} : EarlierNode(id);
+  assert(id == kNoNode || tree_[id].stage != Stage::kDiscarded);
+  return id == kNoNode ? Earlier{} : EarlierNode(id);
 }
 
 // Nearly every child that is added has a new state, and takes this fast path.
@@ -194,7 +196,7 @@ Children<GraphSearch, Candidate> GraphSearch::Expand(const FrontierNode& node,
                                                                     double priority) {
   if (!usual_conventions_ || !reached_.located_new() || child.estimate == kInfinity ||
       !tree_.HasRoomFor(1)) [[unlikely]] {
-    return AddBySlowPath(Candidate(child), priority);
+    return {AddBySlowPath(child, priority), priority, child.estimate};
   }
   assert(priority == behaviour_.priority.Of(child.depth, child.g, child.estimate));
   if (search_.tracing()) [[unlikely]]

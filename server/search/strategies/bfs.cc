@@ -37,7 +37,7 @@ Outcome BreadthFirst(Search& search) {
       }
       const FrontierNode added = graph.AddUntested(child, child.depth);
       if (test_on_generation && graph.IsGoal(added)) {
-        if (graph.Take(added)) graph.ReportSolution(added);
+        graph.ReportOnGeneration(added.id, added.priority);
       } else {
         frontier.Push(added);
       }
