@@ -160,6 +160,9 @@ class SwitchingEngine final : public Engine {
     return evaluator_->ObservationText(observation);
   }
   std::vector<std::string> ActionNames() const override { return evaluator_->ActionNames(); }
+  std::vector<std::string> TextsOf(size_t variable) const override {
+    return evaluator_->TextsOf(variable);
+  }
 
  private:
   size_t TestEntry() const { return goal_.empty() ? kTestEntry : kGoalTestEntry; }

@@ -3,10 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <utility>
-
-#include "grading/reading/plan_reader.h"
-#include "grading/verify_uncertain.h"
+#include "grading/plan_walker.h"
 #include "grading/wording.h"
 #include "search/catch_limit.h"
 #include "search/games/retrograde.h"
@@ -46,103 +43,19 @@ std::string FailureText(const PlanFailure& failure) {
   return fmt::format("The plan stops short: {}.", why);
 }
 
-std::string ValidText(search::AnswerKind task, const Verdict& verdict) {
-  if (task == search::AnswerKind::kGame) {
+std::string ValidText(search::AnswerKind kind, const Verdict& verdict) {
+  if (kind == search::AnswerKind::kGame) {
     return fmt::format("The line is legal: after {} {}.", CountOf(verdict.steps, "move"),
                        EndingText(verdict.status));
   }
   return fmt::format("The plan is valid: {} in {}, at a cost of {}.",
-                     task == search::AnswerKind::kPath ? "it wins" : "it always wins, at worst",
+                     kind == search::AnswerKind::kPath ? "it wins" : "it always wins, at worst",
                      CountOf(verdict.steps, "step"), NumberText(verdict.cost));
 }
 
-// Plays the steps one by one, until they run out or one is bad.
-class Replay {
- public:
-  Replay(Model& model, std::string_view plan, Budget& budget)
-      : model_(model),
-        game_(model.traits().kind == Kind::kGame),
-        reader_(plan, model.ActionNames(), budget),
-        scratch_(model.traits().words, budget),
-        moves_(budget) {}
-
-  const Array<uint32_t>& moves() const { return moves_; }  // Of a game.
-
-  Verdict Play() {
-    verdict_.state.assign(model_.Starts().begin(), model_.Starts().end());
-    Arrive();
-    reader_.SkipHeading(offered_, model_.StateText(verdict_.state));
-    verdict_.failure = FirstFailure();
-    verdict_.valid = !verdict_.failure;
-    verdict_.notes = reader_.notes();
-    return std::move(verdict_);
-  }
-
- private:
-  void Arrive() {
-    standing_ = StandingOf(model_, verdict_.state, scratch_);
-    verdict_.status = standing_.status;
-    // Past the end, the last offer still helps to tell where a step that is too many ends.
-    if (standing_.status == Status::kOpen) offered_ = model_.Explain(verdict_.state);
-  }
-
-  std::optional<PlanFailure> FirstFailure() {
-    if (standing_.status == Status::kLose) {
-      return PlanFailure{
-          .fault = Fault::kLoses, .why = standing_.reason.why, .rule_line = standing_.reason.line};
-    }
-    while (!reader_.done()) {
-      if (auto failure = Step(reader_.Next(offered_))) return failure;
-    }
-    if (game_ || standing_.status == Status::kWin) return std::nullopt;
-    return PlanFailure{
-        .fault = Fault::kStopsShort,
-        .step = verdict_.steps + 1,
-        .why = fmt::format("after {} the puzzle is not won", CountOf(verdict_.steps, "step"))};
-  }
-
-  std::optional<PlanFailure> Step(WrittenStep written) {
-    const uint64_t step = verdict_.steps + 1;
-    const auto fail = [&](Fault fault, std::string action, const Reason& reason) {
-      return PlanFailure{fault, step, written.line, std::move(action), reason.why, reason.line};
-    };
-    if (standing_.status != Status::kOpen) {
-      const std::string why =
-          fmt::format("{} after {}", game_ ? "the game is over" : "the puzzle is won",
-                      CountOf(verdict_.steps, "step"));
-      return fail(Fault::kGoesOn, written.text, {0, why});
-    }
-    if (!written.move) {
-      PlanFailure failure = fail(Fault::kUnknownAction, written.text, {0, written.why});
-      failure.suggestions = std::move(written.suggestions);
-      return failure;
-    }
-    const MoveReport& action = offered_[*written.move];
-    if (action.illegal) return fail(Fault::kIllegal, action.label, *action.illegal);
-
-    std::string label = action.label;
-    verdict_.steps = step;
-    verdict_.cost += action.outcomes[0].cost;
-    verdict_.state = action.outcomes[0].state;
-    if (game_) moves_.push_back(*written.move);
-    Arrive();
-    if (standing_.status != Status::kLose) return std::nullopt;
-    return fail(Fault::kLoses, std::move(label), standing_.reason);
-  }
-
-  Model& model_;
-  bool game_;
-  PlanReader reader_;
-  Successors scratch_;
-  Array<uint32_t> moves_;
-  std::vector<MoveReport> offered_;
-  Standing standing_;
-  Verdict verdict_;
-};
-
 search::Options UninformedSearch(const Traits& traits) {
-  const search::AnswerKind task = search::AnswerKindOf(traits);
-  if (task == search::AnswerKind::kPolicy || task == search::AnswerKind::kBranchingPlan) {
+  const search::AnswerKind kind = search::AnswerKindOf(traits);
+  if (kind == search::AnswerKind::kPolicy || kind == search::AnswerKind::kBranchingPlan) {
     return {.strategy = "and-or", .heuristic = "none"};
   }
   if (traits.unit_costs) return {.strategy = "bfs", .goal_test = search::GoalTest::kOnGeneration};
@@ -232,22 +145,20 @@ std::string CompareWithBestPlay(Model& model, const Array<uint32_t>& line, Budge
 }  // namespace
 
 Verdict Verify(Model& model, std::string_view plan, Budget& budget, VerifyOptions options) {
-  const search::AnswerKind task = search::AnswerKindOf(model.traits());
-  std::optional<Replay> replay;
-  if (task == search::AnswerKind::kPath || task == search::AnswerKind::kGame)
-    replay.emplace(model, plan, budget);
-  Verdict verdict = replay ? replay->Play() : VerifyUncertain(model, plan, budget);
+  const search::AnswerKind kind = search::AnswerKindOf(model.traits());
+  Array<uint32_t> line(budget);
+  Verdict verdict = WalkPlan(model, plan, budget, line);
   if (verdict.failure) {
     verdict.message = FailureText(*verdict.failure);
     return verdict;
   }
 
   verdict.optimal = Answer::kUnknown;
-  verdict.message = ValidText(task, verdict);
+  verdict.message = ValidText(kind, verdict);
   if (options.check_optimal) {
-    verdict.message += ' ' + (task == search::AnswerKind::kGame
-                                  ? CompareWithBestPlay(model, replay->moves(), budget, verdict)
-                                  : CompareWithCheapest(model, budget, verdict));
+    verdict.message +=
+        ' ' + (kind == search::AnswerKind::kGame ? CompareWithBestPlay(model, line, budget, verdict)
+                                                 : CompareWithCheapest(model, budget, verdict));
   }
   return verdict;
 }

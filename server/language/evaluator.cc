@@ -190,4 +190,12 @@ std::vector<std::string> Evaluator::ActionNames() const {
   return names;
 }
 
+std::vector<std::string> Evaluator::TextsOf(size_t variable) const {
+  const Domain& domain = instance_->variables()[variable].domain;
+  std::vector<std::string> texts;
+  if (!domain.holds_texts()) return texts;
+  for (const Value& value : domain.values.items()) texts.emplace_back(value.text());
+  return texts;
+}
+
 }  // namespace puzzled::language

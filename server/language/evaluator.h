@@ -54,6 +54,7 @@ class Evaluator final : public Model {
   std::string StateText(States state) override { return instance_->StateText(state); }
   std::string ObservationText(uint32_t observation) override;
   std::vector<std::string> ActionNames() const override;
+  std::vector<std::string> TextsOf(size_t variable) const override;
 
  private:
   struct Verdict {

@@ -163,6 +163,8 @@ class Model {
   virtual std::string StateText(States state) = 0;  // "m=3, c=3, boat=1"
   virtual std::string ObservationText(uint32_t /*observation*/) { return {}; }
   virtual std::vector<std::string> ActionNames() const = 0;
+  // The texts that a variable can hold, given its place in `StateText`; none if it holds numbers.
+  virtual std::vector<std::string> TextsOf(size_t /*variable*/) const { return {}; }
 
   Status TestOne(States state) {
     Status status{};

@@ -5,6 +5,7 @@
 #include <tuple>
 #include <utility>
 
+#include "base/display.h"
 #include "base/spelling.h"
 #include "grading/reading/characters.h"
 
@@ -18,7 +19,7 @@ struct Scan {
   std::string_view text;
   size_t at = 0;
   int depth = 0;  // Of brackets, within which a label may go on over lines.
-  bool recased = false;
+  bool case_ignored = false;
 
   char32_t Peek() const { return CharacterAt(text, at).code; }
   void Advance() { at += CharacterAt(text, at).bytes; }
@@ -64,8 +65,8 @@ struct Scan {
     while (IsQuote(Peek())) Advance();
     if (TakeIf(wanted)) return true;
     if (wanted == '-' && TakeIf(U'−')) return true;
-    if (Lowered(Peek()) != Lowered(wanted)) return false;
-    recased = true;
+    if (FoldCase(Peek()) != FoldCase(wanted)) return false;
+    case_ignored = true;
     Advance();
     return true;
   }
@@ -100,8 +101,8 @@ struct Scan {
     const char32_t next = rest.Peek();
     const char32_t after = CharacterAt(text, rest.at + 1).code;
     if (SeparatorLength(text.substr(rest.at)) > 0) return true;
-    if (next == '.') return !IsLetter(after);
-    if (next == '-') return !IsDigit(text[at - 1]) && IsLetter(after) && !IsDigit(after);
+    if (next == '.') return !IsWordCharacter(after);
+    if (next == '-') return !IsDigit(text[at - 1]) && IsWordCharacter(after) && !IsDigit(after);
     return next == 0 || next == '#' || next == '*' || IsBlank(next) || IsLineEnd(next) ||
            IsClosing(next);
   }
@@ -129,7 +130,7 @@ std::string_view SoleListItems(std::string_view arguments) {
   if (!arguments.starts_with('[')) return {};
   int depth = 0;
   for (size_t i = 0; i + 1 < arguments.size(); ++i) {
-    depth += static_cast<int>(IsOpening(arguments[i])) - static_cast<int>(IsClosing(arguments[i]));
+    depth += BracketStep(arguments[i]);
     if (depth == 0) return {};
   }
   return arguments.substr(1, arguments.size() - 2);
@@ -138,19 +139,20 @@ std::string_view SoleListItems(std::string_view arguments) {
 Fit FitOf(std::string_view text, const MoveReport& action,
           std::span<const std::string> action_names) {
   Fit best;
-  const auto consider = [&](const Scan& scan, bool named, bool name_recased) {
-    const Fit fit{scan.at, text.substr(0, scan.at) == action.label, !scan.recased, !name_recased,
-                  named};
+  const auto consider = [&](const Scan& scan, bool named, bool name_case_ignored) {
+    const Fit fit{scan.at, text.substr(0, scan.at) == action.label, !scan.case_ignored,
+                  !name_case_ignored, named};
     if (scan.AtStepEnd() && fit.Rank() > best.Rank()) best = fit;
   };
   if (text.starts_with(action.label)) consider({text, action.label.size()}, true, false);
 
   const std::string_view arguments = ArgumentsOf(action);
-  const auto take_arguments = [&](const Scan& from, bool bracketed, bool named, bool name_recased) {
+  const auto take_arguments = [&](const Scan& from, bool bracketed, bool named,
+                                  bool name_case_ignored) {
     for (const std::string_view form : {arguments, SoleListItems(arguments)}) {
       Scan scan = from;
       if (form.empty() || !scan.Take(form) || (bracketed && !scan.Close())) continue;
-      consider(scan, named, name_recased);
+      consider(scan, named, name_case_ignored);
     }
   };
   for (const bool enclosed : {false, true}) {
@@ -160,31 +162,32 @@ Fit FitOf(std::string_view text, const MoveReport& action,
 
     const size_t name_at = scan.at;
     if (!scan.Take(action.name)) continue;
-    const bool recased = std::exchange(scan.recased, false);
-    if (recased && std::ranges::count(action_names, text.substr(name_at, scan.at - name_at)) > 0) {
+    const bool case_ignored = std::exchange(scan.case_ignored, false);
+    if (case_ignored &&
+        std::ranges::count(action_names, text.substr(name_at, scan.at - name_at)) > 0) {
       continue;
     }
     if (Scan call = scan; !enclosed && call.Open()) {
-      take_arguments(call, true, true, recased);
-      if (arguments.empty() && call.Close()) consider(call, true, recased);
+      take_arguments(call, true, true, case_ignored);
+      if (arguments.empty() && call.Close()) consider(call, true, case_ignored);
     }
     if (arguments.empty()) {
-      if (!enclosed || scan.Close()) consider(scan, true, recased);
+      if (!enclosed || scan.Close()) consider(scan, true, case_ignored);
     } else if (const bool colon = scan.TakeIf(':'); scan.SkipGap() || colon) {
-      take_arguments(scan, enclosed, true, recased);
+      take_arguments(scan, enclosed, true, case_ignored);
     }
   }
   return best;
 }
 
 // In lower case, without blanks or quotes, and with round brackets only.
-std::string Squeezed(std::string_view text) {
-  std::string squeezed;
-  for (const char letter : Lowered(text)) {
+std::string SpellingKey(std::string_view text) {
+  std::string key;
+  for (const char letter : FoldCase(text)) {
     if (letter == ' ' || letter == '\t' || letter == '"' || letter == '\'') continue;
-    squeezed += IsOpening(letter) ? '(' : IsClosing(letter) ? ')' : letter;
+    key += IsOpening(letter) ? '(' : IsClosing(letter) ? ')' : letter;
   }
-  return squeezed;
+  return key;
 }
 
 }  // namespace
@@ -216,9 +219,26 @@ LabelMatch MatchLabel(std::string_view text, std::span<const MoveReport> offered
   return {std::move(moves), best.length, best.named, !best.arguments_in_case};
 }
 
+LabelMatch MatchPrintedLabel(std::string_view text, std::span<const MoveReport> offered,
+                             Budget& budget) {
+  LabelMatch match{.named = true};
+  for (const bool escaped : {false, true}) {
+    for (uint32_t move = 0; move < offered.size(); ++move) {
+      budget.Tick();
+      const std::string label = escaped ? Printable(offered[move].label) : offered[move].label;
+      if (label.size() < match.length || !text.starts_with(label)) continue;
+      if (text != label && text.substr(label.size(), 2) != "  ") continue;
+      if (std::exchange(match.length, label.size()) < label.size()) match.moves.clear();
+      match.moves.push_back(move);
+    }
+    if (!match.moves.empty()) break;
+  }
+  return match;
+}
+
 std::vector<std::string> SimilarLabels(std::string_view typed, std::span<const MoveReport> offered,
                                        Budget& budget) {
-  const std::string word = Squeezed(typed);
+  const std::string word = SpellingKey(typed);
   std::string_view stem = word;
   while (stem.ends_with(')')) stem.remove_suffix(1);
   size_t fewest = word.size() / 3;
@@ -228,7 +248,7 @@ std::vector<std::string> SimilarLabels(std::string_view typed, std::span<const M
     for (const std::string_view form :
          {std::string_view(action.label), ArgumentsOf(action), SoleListItems(ArgumentsOf(action)),
           std::string_view(action.name)}) {
-      std::string known = Squeezed(form);
+      std::string known = SpellingKey(form);
       budget.Tick(known.size());
       if (known.empty()) continue;
       if (const size_t list = known.find("((");
@@ -245,9 +265,9 @@ std::vector<std::string> SimilarLabels(std::string_view typed, std::span<const M
     similar.push_back(&action);
   }
   if (similar.empty()) {
-    const std::string name = Lowered(FirstWord(typed));
+    const std::string name = FoldCase(FirstWord(typed));
     for (const MoveReport& action : offered) {
-      if (Lowered(action.name) == name) similar.push_back(&action);
+      if (FoldCase(action.name) == name) similar.push_back(&action);
     }
   }
   const auto is_illegal = [](const MoveReport* action) { return action->illegal.has_value(); };

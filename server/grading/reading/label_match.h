@@ -20,14 +20,19 @@ namespace puzzled::grading {
 struct LabelMatch {
   std::vector<uint32_t> moves;  // Several where the text fits them equally well.
   size_t length = 0;
-  bool named = false;              // The text gives the action's name, not only its arguments.
-  bool arguments_recased = false;  // Their letter case had to be ignored.
+  bool named = false;         // The text gives the action's name, not only its arguments.
+  bool case_ignored = false;  // The arguments match only if their letter case is ignored.
 };
 
 // The longest match wins, and then the most faithful. Letter case is never ignored in a word that
 // is one of `action_names` as it stands.
 LabelMatch MatchLabel(std::string_view text, std::span<const MoveReport> offered,
                       std::span<const std::string> action_names, Budget& budget);
+
+// The longest label that `text` begins with exactly, or with its control characters escaped as a
+// terminal shows them. Nothing may follow it but another column, after two spaces.
+LabelMatch MatchPrintedLabel(std::string_view text, std::span<const MoveReport> offered,
+                             Budget& budget);
 
 // A few labels that are spelt much like `typed`; only legal ones, if any of them is.
 std::vector<std::string> SimilarLabels(std::string_view typed, std::span<const MoveReport> offered,

@@ -14,18 +14,16 @@ namespace puzzled::grading {
 namespace {
 
 constexpr int kMostHeadingLines = 10;
-constexpr size_t kLongestPiece = 200;  // Of text that is looked at only to describe or skip it.
+constexpr size_t kLongestPiece = 200;  // The most bytes read to describe or skip a step.
 
 bool IsOneOf(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::count(words, Lowered(word)) > 0;
+  return std::ranges::count(words, FoldCase(word)) > 0;
 }
 
 bool IsHeadingWord(std::string_view word) {
   return IsOneOf(word, {"plan", "solution", "answer", "path", "route", "step", "steps", "move",
                         "moves", "action", "actions"});
 }
-
-std::string_view AfterBlanks(std::string_view text) { return text.substr(BlanksLength(text)); }
 
 size_t DigitsLength(std::string_view text) {
   return std::min(text.find_first_not_of("0123456789"), text.size());
@@ -51,8 +49,8 @@ std::string_view UnknownPiece(std::string_view text, bool may_have_blanks) {
   return text.substr(0, at);
 }
 
-WrittenStep Judge(std::string_view typed, const LabelMatch& match,
-                  std::span<const MoveReport> offered, Budget& budget) {
+WrittenStep DescribeMatch(std::string_view typed, const LabelMatch& match,
+                          std::span<const MoveReport> offered, Budget& budget) {
   WrittenStep step{.text = Excerpt(typed)};
   if (match.moves.size() == 1) {
     step.move = match.moves[0];
@@ -70,14 +68,15 @@ WrittenStep Judge(std::string_view typed, const LabelMatch& match,
 
 }  // namespace
 
-// Always stands at the beginning of a step, or at the end of the text.
+// Between calls, `rest_` begins with a step or is empty.
 class PlanReader::Cursor {
  public:
   Cursor(std::string_view text, std::vector<std::string> action_names, Budget& budget)
       : text_(text, &budget), rest_(text_), names_(std::move(action_names)), budget_(budget) {
-    for (const std::string& name : names_) lowered_names_.push_back(Lowered(name));
+    for (const std::string& name : names_) folded_names_.push_back(FoldCase(name));
     if (rest_.starts_with("\xef\xbb\xbf")) rest_.remove_prefix(3);
-    printed_ = ReadSolverOutput(rest_, notes_, budget);
+    printed_ = ReadSequenceJson(rest_, notes_, budget);
+    if (!printed_) printed_ = ReadListing(rest_, notes_, budget);
     if (!printed_) SkipFiller(/*line_start=*/true);
   }
 
@@ -90,7 +89,7 @@ class PlanReader::Cursor {
     for (int i = 0; i < kMostHeadingLines && !done(); ++i) {
       if (!SkipOneHeading(offered, start_text)) return;
     }
-    // Where a step is due, a text that is all title is more likely a step that is wrong.
+    // A text that holds only titles is more likely to begin with a wrong step.
     if (done() && !offered.empty() && !notes_.empty()) {
       std::tie(rest_, line_) = before;
       notes_.clear();
@@ -112,10 +111,10 @@ class PlanReader::Cursor {
     const bool known_name = BeginsWithName(rest_);
     const std::string_view typed =
         match.moves.empty() ? UnknownPiece(rest_, known_name) : rest_.substr(0, match.length);
-    WrittenStep step = Judge(typed, match, offered, budget_);
+    WrittenStep step = DescribeMatch(typed, match, offered, budget_);
     step.line = line_;
     if (match.moves.empty() && known_name) step.why = "this state does not offer it";
-    if (step.move && match.arguments_recased && !std::exchange(recased_, true)) {
+    if (step.move && match.case_ignored && !std::exchange(noted_case_, true)) {
       notes_.push_back(fmt::format("Letter case was ignored: on line {}, `{}` was read as `{}`.",
                                    line_, step.text, offered[*step.move].label));
     }
@@ -133,11 +132,12 @@ class PlanReader::Cursor {
   WrittenStep NextPrinted(std::span<const MoveReport> offered) {
     const auto& [text, line] = (*printed_)[steps_++];
     std::string_view typed = text;
-    LabelMatch match = Match(typed, offered);
+    LabelMatch match = MatchPrintedLabel(typed, offered, budget_);
+    if (match.moves.empty()) match = Match(typed, offered);
     const std::string_view after = typed.substr(match.length);
     if (!AfterBlanks(after).empty() && !after.starts_with("  ")) match = {};
     typed = typed.substr(0, match.moves.empty() ? typed.find("  ") : match.length);
-    WrittenStep step = Judge(typed, match, offered, budget_);
+    WrittenStep step = DescribeMatch(typed, match, offered, budget_);
     step.line = line;
     return step;
   }
@@ -146,7 +146,7 @@ class PlanReader::Cursor {
     while (IsQuote(CharacterAt(text, 0).code)) text.remove_prefix(CharacterAt(text, 0).bytes);
     const std::string_view word = FirstWord(text.substr(0, kLongestPiece * 4));
     return !text.substr(word.size()).starts_with('=') &&
-           std::ranges::count(lowered_names_, Lowered(word)) > 0;
+           std::ranges::count(folded_names_, FoldCase(word)) > 0;
   }
 
   void Advance(size_t bytes) {
@@ -229,7 +229,7 @@ class PlanReader::Cursor {
       const int line = line_;
       SkipFiller(/*line_start=*/false);
       if (!number) continue;
-      // Among bare numbers, it is more likely a step that is wrong.
+      // A number that other bare numbers follow is more likely a wrong step than numbering.
       if (line != line_ || IsDigit(CharacterAt(rest_, 0).code)) rest_ = {};
       break;
     }
@@ -237,7 +237,7 @@ class PlanReader::Cursor {
     return rest_.size() < before.first.size();
   }
 
-  // In a numbered table, the columns after the action say something about it.
+  // Skips the columns that follow the action in a row of a numbered table.
   void SkipRemark() {
     if (!rest_.starts_with("  ") && !rest_.starts_with('\t')) return;
     const std::string_view remark = AfterBlanks(rest_);
@@ -247,7 +247,7 @@ class PlanReader::Cursor {
       return;
     }
     const size_t length = LineLength(rest_);
-    if (!std::exchange(remarked_, true)) {
+    if (!std::exchange(noted_remark_, true)) {
       notes_.push_back(fmt::format("Remarks after a step were passed over, as on line {}: `{}`.",
                                    line_, Excerpt(AfterBlanks(rest_.substr(0, length)))));
     }
@@ -304,20 +304,20 @@ class PlanReader::Cursor {
   // To pass over a first step that is only misspelt would hide the mistake.
   bool LooksLikeTitle(std::string_view line, std::span<const MoveReport> offered) {
     const std::string_view word = FirstWord(line);
-    const auto is_called = [lowered = Lowered(line)](const std::string& name) {
-      return lowered.find(name + '(') != std::string::npos;
+    const auto is_called = [folded = FoldCase(line)](const std::string& name) {
+      return folded.find(name + '(') != std::string::npos;
     };
-    if (BeginsWithName(line) || std::ranges::any_of(lowered_names_, is_called)) return false;
+    if (BeginsWithName(line) || std::ranges::any_of(folded_names_, is_called)) return false;
     const std::string_view second = AfterBlanks(line.substr(word.size()));
     if (IsHeadingWord(word) || IsHeadingWord(second)) return true;
     if (second.empty() || SeparatorLength(second) > 0) return false;
     if (second == FirstWord(second) && !IsDigit(second[0])) {
       // Two words, such as "Old Town", may well be a step of a plan that gives arguments alone.
       const std::string_view next = rest_.substr(line.size(), kLongestPiece);
-      const auto follows = [lowered = Lowered(next)](const std::string& name) {
-        return lowered.find(name) != std::string::npos;
+      const auto follows = [folded = FoldCase(next)](const std::string& name) {
+        return folded.find(name) != std::string::npos;
       };
-      if (BeginsWithName(second) || std::ranges::none_of(lowered_names_, follows)) return false;
+      if (BeginsWithName(second) || std::ranges::none_of(folded_names_, follows)) return false;
     }
     return word.size() < 3 || SimilarLabels(Excerpt(word), offered, budget_).empty();
   }
@@ -325,7 +325,7 @@ class PlanReader::Cursor {
   std::pmr::string text_;
   std::string_view rest_;
   std::vector<std::string> names_;
-  std::vector<std::string> lowered_names_;
+  std::vector<std::string> folded_names_;
   Budget& budget_;
   std::optional<PrintedSteps> printed_;
   std::vector<std::string> notes_;
@@ -333,9 +333,9 @@ class PlanReader::Cursor {
   int line_ = 1;
   bool heading_skipped_ = false;
   bool in_list_ = false;   // The plan is written as `[a, b, c]`.
-  bool numbered_ = false;  // This line is.
-  bool recased_ = false;
-  bool remarked_ = false;
+  bool numbered_ = false;  // The current line began with a step number.
+  bool noted_case_ = false;
+  bool noted_remark_ = false;
 };
 
 PlanReader::PlanReader(std::string_view text, const std::vector<std::string>& action_names,
@@ -363,9 +363,10 @@ WrittenStep ReadAction(std::string_view text, std::span<const MoveReport> offere
     }
     return rest;
   };
-  LabelMatch match = MatchLabel(trimmed(text), offered, {}, budget);
+  LabelMatch match = MatchPrintedLabel(trimmed(text), offered, budget);
+  if (match.length < trimmed(text).size()) match = MatchLabel(trimmed(text), offered, {}, budget);
   if (!trimmed(trimmed(text).substr(match.length)).empty()) match = {};
-  return Judge(AfterBlanks(text), match, offered, budget);
+  return DescribeMatch(AfterBlanks(text), match, offered, budget);
 }
 
 }  // namespace puzzled::grading

@@ -3,7 +3,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "grading/reading/phrases.h"
+#include "grading/reading/characters.h"
 #include "grading/reading/written_policy.h"
 #include "model/limits.h"
 
@@ -14,6 +14,9 @@ constexpr size_t kPolicyTabStop = 8;
 
 std::string_view WithoutRemark(std::string_view line) {
   const std::string masked = MaskQuotations(line);
+  // In `if a # b:`, the `#` is part of an observation.
+  const bool is_case = line.starts_with("if ") || line.starts_with("elif ");
+  if (is_case && masked.find(':') == line.size() - 1) return line;
   int depth = 0;
   for (size_t i = 0; i < line.size(); ++i) {
     depth += BracketStep(masked[i]);
@@ -30,7 +33,7 @@ std::string_view WithoutRemark(std::string_view line) {
 class PolicyTextReader {
  public:
   explicit PolicyTextReader(std::span<const std::string> action_names) {
-    for (const std::string& name : action_names) action_names_.insert(Lowered(name));
+    for (const std::string& name : action_names) action_names_.insert(FoldCase(name));
   }
 
   void ReadLine(std::string_view text, int line) {
@@ -71,8 +74,11 @@ class PolicyTextReader {
     for (const auto& [statement, label] : jumps_) {
       line_ = policy_.statements[statement].line;
       const auto found = labels_.find(label);
-      if (found == labels_.end()) Refuse("no line is labelled " + Quoted(label));
-      policy_.statements[statement].next = found->second;
+      if (found != labels_.end()) {
+        policy_.statements[statement] = {.next = found->second, .line = line_};
+      } else if (!IsActionName("goto")) {
+        Refuse("no line is labelled " + Quoted(label));
+      }
     }
     return std::move(policy_);
   }
@@ -89,7 +95,7 @@ class PolicyTextReader {
   [[noreturn]] void Refuse(const std::string& why) const { RefusePlanLine(line_, why); }
 
   bool IsActionName(std::string_view word) const {
-    return word.size() <= kMaxNameLength && action_names_.contains(Lowered(word));
+    return word.size() <= kMaxNameLength && action_names_.contains(FoldCase(word));
   }
 
   void EndCase(size_t indent) {
@@ -120,13 +126,12 @@ class PolicyTextReader {
     ReadSteps(text.substr(std::min(end + gap, text.size())));
   }
 
-  // "L1:", perhaps with steps after it.
+  // Reads a label such as "L1:", perhaps with steps after it.
   bool ReadLabel(std::string_view text) {
     const std::string_view name = FirstWord(text);
-    if (name.empty() || !text.substr(name.size()).starts_with(':') || IsActionName(name)) {
-      return false;
-    }
-    if (!labels_.emplace(Lowered(name), policy_.size()).second) {
+    if (name.empty() || !text.substr(name.size()).starts_with(':')) return false;
+    if (IsActionName(name) && text.size() > name.size() + 1) return false;  // As in `cross: 1, 1`.
+    if (!labels_.emplace(FoldCase(name), policy_.size()).second) {
       Refuse("an earlier line is also labelled " + Quoted(name));
     }
     ReadSteps(text.substr(name.size() + 1));
@@ -154,7 +159,7 @@ class PolicyTextReader {
     return false;
   }
 
-  // Words before the plan that neither are an action nor look like a misspelt one.
+  // Skips a line before the plan that has several words and names no action.
   bool PassOverTitle(std::string_view text) {
     if (policy_.size() > 0 || std::ranges::count(text, ' ') < 2 || FirstWord(text).empty() ||
         text.find('(') != std::string_view::npos) {
@@ -177,11 +182,11 @@ class PolicyTextReader {
       depth += BracketStep(masked[i]);
       if (depth != 0) continue;
       const std::string_view before = text.substr(begin, i - begin);
-      const size_t blanks = BlanksLength(text.substr(i));
+      const size_t blanks = text.size() - i - AfterBlanks(text.substr(i)).size();
       const size_t separator = SeparatorLength(text.substr(i + blanks));
       if (blanks + separator == 0) continue;
       const std::string_view rest = TrimBlanks(text.substr(i + blanks + separator));
-      const std::string next = Lowered(FirstWord(rest));
+      const std::string next = FoldCase(FirstWord(rest));
       if ((separator > 0 || before.ends_with(')') || IsActionName(before)) &&
           (IsActionName(next) || next == "done" || next == "goto")) {
         ReadStep(before);
@@ -195,11 +200,12 @@ class PolicyTextReader {
   void ReadStep(std::string_view text) {
     if (text.empty()) return;
     const bool is_action = IsActionName(FirstWord(text));
-    const std::string word = is_action ? "" : Lowered(text);
+    const std::string word = is_action ? "" : FoldCase(text);
     if (word == "done") {
       policy_.AddEnd(line_);
-    } else if (!is_action && TakeWord(text, "goto")) {
-      jumps_.emplace_back(policy_.Add(line_), Lowered(text));
+    } else if (std::string_view label = text; TakeWord(label, "goto")) {
+      // Where an action is called `goto`, this stays an action unless a line has the label.
+      jumps_.emplace_back(policy_.Add(line_, text), FoldCase(label));
     } else if (word != "pass") {
       policy_.Add(line_, text);
     }

@@ -26,7 +26,7 @@ struct WrittenPolicy {
     bool ends = false;
   };
 
-  std::vector<Statement> statements;  // It begins at the first, and never runs off the last.
+  std::vector<Statement> statements;  // A run begins at the first. The last is an end.
   std::vector<std::string> notes;     // On what was passed over.
 
   uint32_t size() const { return static_cast<uint32_t>(statements.size()); }
@@ -39,13 +39,9 @@ struct WrittenPolicy {
   void AddEnd(int line) { statements[Add(line)].ends = true; }
 };
 
-// The indented form, or a table of states and actions: see docs/uncertainty.md. Both readers throw
+// The indented form, or a table of states and actions: see docs/uncertainty.md. Throws
 // `BadRequest`.
 WrittenPolicy ReadPolicyText(std::string_view text, std::span<const std::string> action_names,
                              Budget& budget);
-
-// The solver's messages, or just the solution or the policy from them, or a list of actions.
-bool LooksLikeJson(std::string_view text);
-WrittenPolicy ReadPolicyJson(std::string_view text, bool blind, Budget& budget);
 
 }  // namespace puzzled::grading

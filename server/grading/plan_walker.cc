@@ -1,0 +1,261 @@
+// A depth-first search over nodes, each a state with a place in the plan. A node's cost is that of
+// its dearest outcome. A node that is reached again while it is on the stack is a cycle.
+#include "grading/plan_walker.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cassert>
+#include <utility>
+
+#include "grading/defeat.h"
+#include "grading/reading/characters.h"
+#include "grading/reading/written_plan.h"
+#include "grading/wording.h"
+#include "search/containers/state_table.h"
+#include "search/search.h"
+
+namespace puzzled::grading {
+namespace {
+
+class PlanWalker {
+ public:
+  // `beliefs` is null unless the puzzle is blind.
+  PlanWalker(Model& world, search::BeliefModel* beliefs, WrittenPlan& plan, Budget& budget,
+             Array<uint32_t>& line)
+      : model_(beliefs != nullptr ? *beliefs : world),
+        beliefs_(beliefs),
+        plan_(plan),
+        budget_(budget),
+        line_(line),
+        kind_(search::AnswerKindOf(world.traits())) {}
+
+  Verdict Run() && {
+    const States starts = model_.Starts();
+    for (size_t i = 0; i < starts.size() && !verdict_.failure; i += words_) {
+      next_ = Arrival{State(&starts[i], &starts[i] + words_)};
+      while (!verdict_.failure && (next_ || !stack_.empty())) {
+        next_ ? Visit(*std::exchange(next_, std::nullopt)) : NextOutcome();
+      }
+    }
+    verdict_.valid = !verdict_.failure;
+    verdict_.notes = plan_.Notes(verdict_.valid);
+    return std::move(verdict_);
+  }
+
+ private:
+  struct Arrival {
+    State state;
+    uint32_t place = 0;  // In the plan.
+    std::string observation;
+  };
+  struct WorstCase {
+    double cost;
+    uint64_t steps;
+    bool finished;  // False while the node is on the stack.
+  };
+  struct Arc {
+    double cost;
+    uint32_t observation;
+  };
+  // A node, its action, and the outcomes still to be followed: the arcs from `arc` on.
+  struct Frame {
+    search::StateId node;
+    uint32_t move;
+    uint32_t next_place;
+    int line;
+    size_t first_arc;
+    size_t arc;
+  };
+
+  bool game() const { return kind_ == search::AnswerKind::kGame; }
+  bool deterministic() const { return kind_ == search::AnswerKind::kPath || game(); }
+  bool sequence() const { return deterministic() || kind_ == search::AnswerKind::kBlindPath; }
+  States StateOf(search::StateId node) const { return nodes_[node].first(words_); }
+
+  void Visit(const Arrival& at) {
+    budget_.Tick();
+    const State& state = at.state;
+    if (deterministic()) verdict_.state = state;
+    verdict_.status = game() ? StandingOf(model_, state, scratch_).status : model_.TestOne(state);
+    if (verdict_.status == Status::kLose) {
+      const Reason reason = model_.WhyStatus(state);
+      return Fail({Fault::kLoses, 0, last_line_, last_label_, reason.why, reason.line}, state);
+    }
+    // A branch of a policy ends as soon as it wins, whatever follows. A sequence must stop there.
+    const bool over = verdict_.status != Status::kOpen;
+    if (over && !sequence()) return BackUp({});
+    if (!over && deterministic()) offered_ = model_.Explain(state);
+
+    const Instruction next = plan_.Resolve(at.place, state, at.observation);
+    if (next.kind == Instruction::Kind::kEnd) {
+      if (over || game()) return BackUp({});
+      return Fail({Fault::kStopsShort, 0, next.line, "", WhyNotWon(at)}, state);
+    }
+    if (next.kind == Instruction::Kind::kIdleLoop) {
+      return Fail({Fault::kNeverEnds, 0, next.line, "", "it goes round without acting"}, state);
+    }
+    if (over) {
+      // The last state's actions still help to tell where the extra step's text ends.
+      const WrittenStep extra = plan_.Read(next, offered_);
+      return Fail({Fault::kGoesOn, 0, extra.line, extra.text, WhyOver()}, state);
+    }
+    if (deterministic()) return Act(state, next);
+
+    State key = state;
+    key.push_back(next.place);
+    const auto [node, is_new] = nodes_.Insert(key);
+    if (is_new) {
+      worst_.push_back({});
+      offered_ = model_.Explain(state);
+      return Act(state, next);
+    }
+    if (worst_[node].finished) return BackUp(worst_[node]);
+    Fail({Fault::kNeverEnds, 0, next.line, std::string(next.action),
+          "the world can bring it back to " + model_.StateText(state) + " for ever"},
+         state);
+  }
+
+  void Act(States state, const Instruction& instruction) {
+    const WrittenStep step = plan_.Read(instruction, offered_);
+    if (!step.move) {
+      return Fail({Fault::kUnknownAction, 0, step.line, step.text, step.why, 0, step.suggestions},
+                  state);
+    }
+    const MoveReport& action = offered_[*step.move];
+    if (const std::optional<Reason>& reason = action.illegal) {
+      const std::string when =
+          action.illegal_picks.empty() ? "" : " (" + action.illegal_picks + ")";
+      return Fail({Fault::kIllegal, 0, step.line, action.label, reason->why + when, reason->line},
+                  state, step.move);
+    }
+    // With nothing to come back to, no node is stored, so a long plan takes no more memory.
+    if (deterministic()) {
+      assert(action.outcomes.size() == 1);
+      ++verdict_.steps;
+      verdict_.cost += action.outcomes[0].cost;
+      if (game()) line_.push_back(*step.move);
+      last_line_ = step.line;
+      last_label_ = action.label;
+      next_ = Arrival{action.outcomes[0].state, instruction.next};
+      return;
+    }
+    assert(!action.outcomes.empty() && worst_.size() == nodes_.size());
+    const auto node = static_cast<search::StateId>(nodes_.size() - 1);
+    stack_.push_back({node, *step.move, instruction.next, step.line, arcs_.size(), arcs_.size()});
+    for (const PickReport& outcome : action.outcomes) {
+      arcs_.push_back({outcome.cost, outcome.observation});
+      arc_states_.append(outcome.state);
+      if (model_.traits().observes) plan_.Expect(model_.ObservationText(outcome.observation));
+    }
+  }
+
+  // Goes down the top node's next outcome, or pops that node if it has no more.
+  void NextOutcome() {
+    const Frame top = stack_.back();
+    if (top.arc < arcs_.size()) {
+      const Word* state = &arc_states_[top.arc * words_];
+      next_ = {State(state, state + words_), top.next_place,
+               model_.traits().observes ? model_.ObservationText(arcs_[top.arc].observation) : ""};
+      return;
+    }
+    stack_.pop_back();
+    arcs_.resize(top.first_arc);
+    arc_states_.resize(top.first_arc * words_);
+    worst_[top.node].finished = true;
+    BackUp(worst_[top.node]);
+  }
+
+  // Records that every run along the current outcome wins, at worst as `below` says.
+  void BackUp(WorstCase below) {
+    const auto keep_dearest = [&below](auto& worst) {
+      if (std::pair(worst.cost, worst.steps) >= std::pair(below.cost, below.steps)) return;
+      worst.cost = below.cost;
+      worst.steps = below.steps;
+    };
+    if (!game()) verdict_.status = Status::kWin;
+    if (stack_.empty()) return keep_dearest(verdict_);
+    below.cost += arcs_[stack_.back().arc++].cost;
+    ++below.steps;
+    keep_dearest(worst_[stack_.back().node]);
+  }
+
+  std::string WhyOver() const {
+    if (!deterministic()) return "the puzzle is already won";
+    return fmt::format("{} after {}", game() ? "the game is over" : "the puzzle is won",
+                       CountOf(verdict_.steps, "step"));
+  }
+
+  std::string WhyNotWon(const Arrival& at) {
+    if (deterministic()) {
+      return fmt::format("after {} the puzzle is not won", CountOf(verdict_.steps, "step"));
+    }
+    const std::string state = model_.StateText(at.state);
+    if (beliefs_ == nullptr) return "it says nothing more to do in " + state;
+    return fmt::format("it ends{} with {} still possible: {}",
+                       at.observation.empty() ? "" : " after observing " + Quoted(at.observation),
+                       CountOf(beliefs_->MemberCount(at.state), "state"), state);
+  }
+
+  void Fail(PlanFailure failure, States state, std::optional<uint32_t> illegal_move = {}) {
+    if (!deterministic()) DescribeBranch(failure, state, illegal_move);
+    failure.step = verdict_.steps + (failure.fault == Fault::kLoses ? 0 : 1);
+    verdict_.failure = std::move(failure);
+  }
+
+  // Takes the steps, cost and defeat of a failure from the stack, which leads to `state`.
+  void DescribeBranch(PlanFailure& failure, States state, std::optional<uint32_t> illegal_move) {
+    Array<Word> states(budget_);
+    Array<uint32_t> moves(budget_);
+    Array<uint32_t> observations(budget_);
+    verdict_.steps = stack_.size();
+    verdict_.cost = 0;
+    for (const Frame& frame : stack_) {
+      states.append(StateOf(frame.node));
+      moves.push_back(frame.move);
+      observations.push_back(arcs_[frame.arc].observation);
+      verdict_.cost += arcs_[frame.arc].cost;
+    }
+    states.append(state);
+    if (failure.fault == Fault::kLoses && !stack_.empty()) {
+      failure.plan_line = stack_.back().line;
+      failure.action = model_.Label(StateOf(stack_.back().node), stack_.back().move);
+    }
+    const FailedBranch branch{states, moves, observations, illegal_move};
+    if (beliefs_ == nullptr) {
+      failure.defeat = TraceDefeat(model_, branch);
+    } else if (failure.fault != Fault::kGoesOn && failure.fault != Fault::kUnknownAction) {
+      failure.defeat = TraceBlindDefeat(*beliefs_, branch, budget_);
+    }
+  }
+
+  Model& model_;
+  search::BeliefModel* beliefs_;
+  WrittenPlan& plan_;
+  Budget& budget_;
+  Array<uint32_t>& line_;
+  search::AnswerKind kind_;
+  size_t words_ = model_.traits().words;
+  Successors scratch_{words_, budget_};
+  std::optional<Arrival> next_;
+  std::vector<MoveReport> offered_;  // By the state that was last explained.
+  int last_line_ = 0;                // Of the last deterministic step.
+  std::string last_label_;
+  search::StateTable nodes_{words_ + 1, budget_};
+  Array<WorstCase> worst_{budget_};  // By node.
+  Array<Frame> stack_{budget_};
+  Array<Arc> arcs_{budget_};
+  Array<Word> arc_states_{budget_};
+  Verdict verdict_;
+};
+
+}  // namespace
+
+Verdict WalkPlan(Model& world, std::string_view text, Budget& budget, Array<uint32_t>& line) {
+  const std::unique_ptr<WrittenPlan> plan = ReadPlan(world, text, budget);
+  std::optional<search::BeliefModel> beliefs;
+  if (world.traits().kind == Kind::kBlind) beliefs.emplace(world, budget);
+  return PlanWalker(world, beliefs ? &*beliefs : nullptr, *plan, budget, line).Run();
+}
+
+}  // namespace puzzled::grading
