@@ -16,10 +16,10 @@ namespace {
 // More than anyone will read, and little enough for one message.
 constexpr size_t kMostLabelsListed = 1'000;
 
-uint64_t Stir(uint64_t hash, uint64_t more) { return search::Random(hash ^ more).Next(); }
+uint64_t HashCombine(uint64_t hash, uint64_t more) { return search::Random(hash ^ more).Next(); }
 
-uint64_t StirState(uint64_t hash, States state) {
-  return std::accumulate(state.begin(), state.end(), Stir(hash, 0), Stir);
+uint64_t HashWithState(uint64_t hash, States state) {
+  return std::accumulate(state.begin(), state.end(), HashCombine(hash, 0), HashCombine);
 }
 
 }  // namespace
@@ -28,7 +28,7 @@ ActionTally::ActionTally(Model& model, Budget& budget)
     : model_(model), budget_(budget), records_(&budget) {}
 
 void ActionTally::Add(States state) {
-  const uint64_t state_hash = StirState(0, state);
+  const uint64_t state_hash = HashWithState(0, state);
   for (const MoveReport& action : model_.Explain(state)) {
     auto found = records_.find(std::pmr::string(action.label));
     if (found == records_.end()) {
@@ -50,8 +50,9 @@ void ActionTally::AddLegal(const MoveReport& action, uint64_t state_hash, Record
   std::vector<uint64_t> outcomes;
   bool loses = false;
   for (const PickReport& pick : action.outcomes) {
-    const uint64_t reached = StirState(state_hash, pick.state);
-    outcomes.push_back(Stir(Stir(reached, std::bit_cast<uint64_t>(pick.cost)), pick.observation));
+    const uint64_t reached = HashWithState(state_hash, pick.state);
+    outcomes.push_back(
+        HashCombine(HashCombine(reached, std::bit_cast<uint64_t>(pick.cost)), pick.observation));
     if (!loses && model_.traits().can_lose && model_.TestOne(pick.state) == Status::kLose) {
       loses = true;
       Count(model_.WhyStatus(pick.state), /*loses=*/true);
@@ -69,7 +70,7 @@ void ActionTally::Count(const Reason& reason, bool loses) {
 }
 
 void ActionTally::Report(AuditReport& report) const {
-  // Not on the budget, which may be spent by now; these are small beside the records themselves.
+  // These containers are small, and are kept off the budget because it may be spent by now.
   std::vector<const Records::value_type*> in_order(records_.size());
   std::set<std::string_view> legal_names;
   std::unordered_map<uint64_t, size_t> alike;

@@ -20,7 +20,7 @@ class ActionTally {
 
   uint64_t actions_tried() const { return actions_tried_; }
 
-  void Add(States state);  // Each open state once.
+  void Add(States state);  // Call it once for each open state.
   void Report(AuditReport& report) const;
 
  private:
@@ -38,7 +38,7 @@ class ActionTally {
   Model& model_;
   Budget& budget_;
   Records records_;                                  // By label.
-  std::map<std::pair<int, bool>, LineCount> lines_;  // No more of them than the file has lines.
+  std::map<std::pair<int, bool>, LineCount> lines_;  // By line, and whether it loses.
   uint64_t actions_tried_ = 0;
 };
 

@@ -1,4 +1,5 @@
-// The graph is studied each time it has doubled, so a limit leaves the last full study standing.
+// The claims are checked each time the graph has doubled, so a limit keeps the last check's
+// results.
 #include "grading/audit.h"
 
 #include <fmt/format.h>
@@ -13,17 +14,16 @@
 #include "search/catch_limit.h"
 #include "search/games/retrograde.h"
 #include "search/graph/costs_to_win.h"
-#include "search/search.h"
 #include "search/uncertainty/and_or_solver.h"
 
 namespace puzzled::grading {
 namespace {
 
-// Putting actions into words is far slower than the rest. So only a sample is tallied until the
-// claims are settled, and after that what takes some seconds.
+// Explaining actions is far slower than expanding them. So only a sample is tallied until the graph
+// is complete, and then as many as take a few seconds.
 constexpr uint64_t kActionsInSample = 100'000;
 constexpr uint64_t kMostActionsTallied = 5'000'000;
-// In states and edges. With every claim settled, a larger space is not worth walking to its end.
+// Past this many states and edges, the audit stops as soon as every claim is settled.
 constexpr uint64_t kWorkOnceSettled = 10'000'000;
 
 class Auditor {
@@ -56,7 +56,7 @@ class Auditor {
       if (const auto limit = search::CatchLimit([&] { Walk(); })) report_.outcome = *limit;
       DescribeExtent();
     } catch (const RuleError& error) {
-      report_.outcome = search::Outcome::kRuleError;
+      report_.outcome = Outcome::kRuleError;
       report_.error = error.details();
       report_.message = error.what();
     }
@@ -73,19 +73,19 @@ class Auditor {
  private:
   void Walk() {
     if (model_.traits().observes) {
-      // AND-OR search settles this long before a walk through all the beliefs would.
+      // AND-OR search settles solvability long before a walk through all the beliefs would.
       report_.cheapest_cost = search::WorstCaseCosts(model_, budget_).From(model_.Starts());
       report_.solvable = report_.cheapest_cost ? Answer::kYes : Answer::kNo;
     }
-    search::ReachableGraph graph(model_, model_.Starts(), budget_,
-                                 {.through_wins = kind_ == Kind::kPuzzle,
-                                  .keep_parents = true,
-                                  .max_depth = budget_.limits().depth});
+    ReachableGraph graph(model_, model_.Starts(), budget_,
+                         {.through_wins = kind_ == Kind::kPuzzle,
+                          .keep_parents = true,
+                          .max_depth = budget_.limits().depth});
     report_.outcome = graph.GrowUntil([&] {
       if (kind_ == Kind::kGame) {
         report_.game = search::games::Analysis(graph).Result(0);
       } else {
-        StudyPuzzle(graph);
+        CheckClaims(graph);
       }
       report_.complete = graph.complete();
       report_.states = graph.size();
@@ -94,10 +94,10 @@ class Auditor {
       Tally(graph, graph.complete() ? kMostActionsTallied : kActionsInSample);
       return graph.work() > kWorkOnceSettled && IsSettled();
     });
-    if (report_.complete) report_.outcome = search::Outcome::kSolved;
+    if (report_.complete) report_.outcome = Outcome::kSolved;
   }
 
-  void StudyPuzzle(const search::ReachableGraph& graph) {
+  void CheckClaims(const ReachableGraph& graph) {
     const search::IncomingEdges incoming(graph);
     const Array<double> remaining = search::CostsToWin(graph, incoming, search::kNoWin);
     if (report_.solvable != Answer::kNo && !report_.cheapest_cost) {
@@ -114,7 +114,7 @@ class Auditor {
     if (kind_ == Kind::kPuzzle) report_.reversible = CheckReversible(graph, incoming);
   }
 
-  void Tally(const search::ReachableGraph& graph, uint64_t most_actions) {
+  void Tally(const ReachableGraph& graph, uint64_t most_actions) {
     for (; tallied_ < graph.frontier_begin() && tally_.actions_tried() < most_actions; ++tallied_) {
       if (graph.status(tallied_) == Status::kOpen) tally_.Add(graph.state(tallied_));
     }
@@ -131,9 +131,8 @@ class Auditor {
     }
     report_.message = fmt::format(
         "Stopped {}, with {} checked of the {} found; those include all within {} of the start.",
-        report_.outcome == search::Outcome::kSolved
-            ? "once every claim was settled"
-            : fmt::format("by {}", LimitName(report_.outcome)),
+        report_.outcome == Outcome::kSolved ? "once every claim was settled"
+                                            : fmt::format("by {}", LimitName(report_.outcome)),
         report_.states_checked, CountOf(report_.states, noun),
         CountOf(report_.depth_checked, "step"));
   }
@@ -163,7 +162,7 @@ class Auditor {
   Kind kind_;
   std::vector<int> heuristics_;
   ActionTally tally_;
-  search::StateId tallied_ = 0;
+  StateId tallied_ = 0;
   AuditReport report_;
 };
 

@@ -8,20 +8,17 @@
 #include <vector>
 
 #include "grading/findings.h"
-#include "model/budget.h"
-#include "model/model.h"
-#include "search/events.h"
 
 namespace puzzled::grading {
 
-// A state, or a step, of which a claim is false: one as near the start as any that was found.
+// The state or step nearest the start, of those found, at which a claim is false.
 struct Counterexample {
-  std::string message;  // The whole of it in words, with the numbers.
+  std::string message;  // The counterexample in words, with its numbers.
   Trail trail;          // The way to `state`.
   State state;
-  std::optional<TrailStep> step;         // From `state`, for consistency and `reversible`.
-  std::optional<double> estimate;        // Of `state`.
-  std::optional<double> next_estimate;   // After `step`.
+  std::optional<TrailStep> step;         // The bad step, for consistency and `reversible`.
+  std::optional<double> estimate;        // The heuristic's value at `state`.
+  std::optional<double> next_estimate;   // The heuristic's value after `step`.
   std::optional<double> remaining_cost;  // For admissibility: a win from `state` costs only this.
 };
 
@@ -46,26 +43,25 @@ struct LineCount {
 };
 
 struct AuditReport {
-  search::Outcome outcome =
-      search::Outcome::kSolved;  // Else the limit or the rule error that stopped the walk.
+  Outcome outcome = Outcome::kSolved;  // Or the limit or rule error that stopped it.
   std::optional<RuleError::Details> error;
   std::string message;               // How much was checked, or the rule error.
   Answer passed = Answer::kUnknown;  // Solvable, heuristics sound, and no false `reversible`.
 
   bool complete = false;        // Every reachable state was checked.
-  uint64_t states = 0;          // That were found.
-  uint64_t states_checked = 0;  // Whose actions were tried.
+  uint64_t states = 0;          // States found.
+  uint64_t states_checked = 0;  // States whose actions were tried.
   uint64_t depth_checked = 0;   // Every state within this many steps of a start was found.
 
   Answer solvable = Answer::kUnknown;   // Not applicable to a game.
-  std::optional<double> cheapest_cost;  // Where it is proved; under uncertainty, the worst case.
+  std::optional<double> cheapest_cost;  // Set if proved; under uncertainty, the worst case.
   std::optional<search::GameResult> game;
   std::vector<HeuristicAudit> heuristics;
   bool declares_reversible = false;
   Finding reversible;  // Checked whether it is declared or not.
 
-  // These hold of the puzzle only if `complete` and no note says that they cover less. An action
-  // none of whose labels is ever legal is given once, by its name.
+  // The next three cover the whole puzzle only if `complete` and no note says otherwise. An action
+  // that is illegal with all arguments is listed once, by its name.
   std::vector<std::string> never_legal;
   std::vector<std::vector<std::string>> same_effect;  // Groups of labels.
   std::vector<LineCount> lines;                       // In the order of the file.

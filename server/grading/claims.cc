@@ -16,8 +16,7 @@ constexpr size_t kEstimateBatch = 256;
 
 State CopyOf(States state) { return {state.begin(), state.end()}; }
 
-TrailStep StepAlong(const search::ReachableGraph& graph, search::StateId from,
-                    search::EdgeId edge) {
+TrailStep StepAlong(const ReachableGraph& graph, StateId from, EdgeId edge) {
   Successors successors(graph.model().traits().words, graph.budget());
   graph.model().Expand(graph.state(from), {}, successors);
   const size_t i = edge - graph.begin(from);
@@ -28,7 +27,7 @@ TrailStep StepAlong(const search::ReachableGraph& graph, search::StateId from,
   return step;
 }
 
-Counterexample CounterexampleAt(const search::ReachableGraph& graph, search::StateId id) {
+Counterexample CounterexampleAt(const ReachableGraph& graph, StateId id) {
   Counterexample example{.state = CopyOf(graph.state(id))};
   Trail& trail = example.trail;
   for (; graph.parent(id) != search::kNoState; id = graph.parent(id)) {
@@ -36,7 +35,7 @@ Counterexample CounterexampleAt(const search::ReachableGraph& graph, search::Sta
       ++trail.omitted;
       continue;
     }
-    search::EdgeId edge = graph.begin(graph.parent(id));
+    EdgeId edge = graph.begin(graph.parent(id));
     while (graph.target(edge) != id) ++edge;
     trail.steps.push_back(StepAlong(graph, graph.parent(id), edge));
   }
@@ -46,14 +45,13 @@ Counterexample CounterexampleAt(const search::ReachableGraph& graph, search::Sta
 }
 
 // Counts a violation, and returns its counterexample to fill in if it is the first.
-Counterexample* Violation(Finding& finding, const search::ReachableGraph& graph,
-                          search::StateId id) {
+Counterexample* Violation(Finding& finding, const ReachableGraph& graph, StateId id) {
   finding.answer = Answer::kNo;
   if (finding.violations++ > 0) return nullptr;
   return &finding.counterexample.emplace(CounterexampleAt(graph, id));
 }
 
-Finding NoViolationYet(const search::ReachableGraph& graph) {
+Finding NoViolationYet(const ReachableGraph& graph) {
   return {.answer = graph.complete() ? Answer::kYes : Answer::kUnknown};
 }
 
@@ -61,13 +59,13 @@ double EstimateOfWin(Model& model, int heuristic, States state) {
   try {
     return model.EstimateOne(heuristic, state);
   } catch (const RuleError&) {
-    return 0;  // No search asks for it, so the heuristic need not be defined here.
+    return 0;  // No search estimates a winning state, so a heuristic may fail there.
   }
 }
 
-Array<double> EstimateAll(const search::ReachableGraph& graph, int heuristic) {
+Array<double> EstimateAll(const ReachableGraph& graph, int heuristic) {
   Array<double> estimates(graph.budget(), graph.size());
-  for (search::StateId id = 0; id < graph.size();) {
+  for (StateId id = 0; id < graph.size();) {
     size_t open = 0;
     while (open < kEstimateBatch && id + open < graph.size() &&
            graph.status(id + open) == Status::kOpen) {
@@ -84,8 +82,8 @@ Array<double> EstimateAll(const search::ReachableGraph& graph, int heuristic) {
   return estimates;
 }
 
-void CheckAdmissibleAt(const search::ReachableGraph& graph, search::StateId id, double estimate,
-                       double remaining, const std::string& name, Finding& finding) {
+void CheckAdmissibleAt(const ReachableGraph& graph, StateId id, double estimate, double remaining,
+                       const std::string& name, Finding& finding) {
   if (!Cheaper(remaining, estimate)) return;
   Counterexample* example = Violation(finding, graph, id);
   if (example == nullptr) return;
@@ -100,15 +98,15 @@ void CheckAdmissibleAt(const search::ReachableGraph& graph, search::StateId id, 
 }
 
 // Where the world picks, it is enough that the estimate is borne out by the worst outcome.
-void CheckConsistentAt(const search::ReachableGraph& graph, search::StateId id,
-                       const Array<double>& estimates, const std::string& name, Finding& finding) {
-  for (search::EdgeId begin = graph.begin(id), end = 0; begin < graph.end(id); begin = end) {
+void CheckConsistentAt(const ReachableGraph& graph, StateId id, const Array<double>& estimates,
+                       const std::string& name, Finding& finding) {
+  for (EdgeId begin = graph.begin(id), end = 0; begin < graph.end(id); begin = end) {
     end = graph.EndOfAction(id, begin);
     const double worst = WorstOutcome(graph, estimates, begin, end);
     if (!Cheaper(worst, estimates[id])) continue;
     Counterexample* example = Violation(finding, graph, id);
     if (example == nullptr) continue;
-    search::EdgeId edge = begin;
+    EdgeId edge = begin;
     while (WorstOutcome(graph, estimates, edge, edge + 1) < worst) ++edge;
     const TrailStep& step = example->step.emplace(StepAlong(graph, id, edge));
     example->estimate = estimates[id];
@@ -121,24 +119,24 @@ void CheckConsistentAt(const search::ReachableGraph& graph, search::StateId id,
   }
 }
 
-bool HasWayBack(const search::ReachableGraph& graph, const search::IncomingEdges& incoming,
-                search::StateId from, search::EdgeId edge) {
-  const std::span<const search::StateId> sources = incoming.sources(from);
+bool HasWayBack(const ReachableGraph& graph, const search::IncomingEdges& incoming, StateId from,
+                EdgeId edge) {
+  const std::span<const StateId> sources = incoming.sources(from);
   const auto back = std::ranges::equal_range(sources, graph.target(edge), std::greater());
-  return std::ranges::any_of(back, [&](const search::StateId& source) {
-    const search::EdgeId undo = incoming.edge(incoming.begin(from) + (&source - sources.data()));
+  return std::ranges::any_of(back, [&](const StateId& source) {
+    const EdgeId undo = incoming.edge(incoming.begin(from) + (&source - sources.data()));
     return SameCost(graph.cost(undo), graph.cost(edge));
   });
 }
 
 }  // namespace
 
-HeuristicAudit CheckHeuristic(const search::ReachableGraph& graph, int heuristic,
+HeuristicAudit CheckHeuristic(const ReachableGraph& graph, int heuristic,
                               const Array<double>& remaining) {
   const Array<double> estimates = EstimateAll(graph, heuristic);
   HeuristicAudit audit{graph.model().traits().heuristics[heuristic], NoViolationYet(graph),
                        NoViolationYet(graph)};
-  for (search::StateId id = 0; id < graph.size(); ++id) {
+  for (StateId id = 0; id < graph.size(); ++id) {
     CheckAdmissibleAt(graph, id, estimates[id], remaining[id], audit.name, audit.admissible);
     if (graph.status(id) == Status::kWin) {
       CheckAdmissibleAt(graph, id, estimates[id], 0, audit.name, audit.consistent);
@@ -150,13 +148,12 @@ HeuristicAudit CheckHeuristic(const search::ReachableGraph& graph, int heuristic
   return audit;
 }
 
-Finding CheckReversible(const search::ReachableGraph& graph,
-                        const search::IncomingEdges& incoming) {
+Finding CheckReversible(const ReachableGraph& graph, const search::IncomingEdges& incoming) {
   Finding finding = NoViolationYet(graph);
-  for (search::StateId id = 0; id < graph.frontier_begin(); ++id) {
-    for (search::EdgeId edge = graph.begin(id); edge < graph.end(id); ++edge) {
+  for (StateId id = 0; id < graph.frontier_begin(); ++id) {
+    for (EdgeId edge = graph.begin(id); edge < graph.end(id); ++edge) {
       graph.budget().Tick();
-      // Nothing is known of the way back from the rim, and none is needed from a losing state.
+      // Nothing is known of the way back from the frontier, and none is needed from a losing state.
       if (graph.target(edge) >= graph.frontier_begin() || HasWayBack(graph, incoming, id, edge))
         continue;
       Counterexample* example = Violation(finding, graph, id);

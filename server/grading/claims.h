@@ -6,14 +6,13 @@
 
 #include "grading/audit.h"
 #include "model/memory.h"
-#include "search/graph/reachable_graph.h"
 
 namespace puzzled::grading {
 
 // `remaining` is what a win costs from each state, by the edges in the graph.
-HeuristicAudit CheckHeuristic(const search::ReachableGraph& graph, int heuristic,
+HeuristicAudit CheckHeuristic(const ReachableGraph& graph, int heuristic,
                               const Array<double>& remaining);
 
-Finding CheckReversible(const search::ReachableGraph& graph, const search::IncomingEdges& incoming);
+Finding CheckReversible(const ReachableGraph& graph, const search::IncomingEdges& incoming);
 
 }  // namespace puzzled::grading

@@ -15,7 +15,7 @@ struct FailedBranch {
   States states;
   std::span<const uint32_t> moves;
   std::span<const uint32_t> observations;  // One for each move, in a blind puzzle.
-  std::optional<uint32_t> illegal_move;    // Of the last state, if that is the fault.
+  std::optional<uint32_t> illegal_move;    // Set if the fault is an illegal last move.
 };
 
 // The trail's states are the world's. It ends in a state that shows the fault, where one does.

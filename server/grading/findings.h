@@ -1,7 +1,8 @@
-// What the graders' tools have in common: answers that may be unknown, and paths that show why.
+// What `Verify`, `Audit` and `ListMoves` share: answers that may be unknown, and paths that show
+// why.
 //
-// `Verify`, `Audit` and `ListMoves` trust no heuristic and no `reversible`. A node, time or memory
-// limit never makes them throw once they have something to say: what was not proved is `kUnknown`.
+// They trust no heuristic and no `reversible`. Once they have a partial result, a node, time or
+// memory limit does not make them throw: what was not proved is `kUnknown`.
 #pragma once
 
 #include <cstdint>
@@ -9,8 +10,12 @@
 #include <vector>
 
 #include "model/state.h"
+#include "search/graph/reachable_graph.h"
+#include "search/search.h"
 
 namespace puzzled::grading {
+
+using search::AnswerKind, search::EdgeId, search::Outcome, search::ReachableGraph, search::StateId;
 
 enum class Answer : uint8_t { kUnknown, kYes, kNo, kNotApplicable };
 

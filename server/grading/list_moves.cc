@@ -23,8 +23,9 @@ Rating GameRating(int player, search::games::Bounds bounds) {
   return rating;
 }
 
-// These two rate what the graph proves so far, and return whether that is everything.
-bool RateInGame(const search::ReachableGraph& graph, MoveList& list) {
+// `RateInGame` and `RateInPuzzle` record what the graph proves so far, and return true if that is
+// all.
+bool RateInGame(const ReachableGraph& graph, MoveList& list) {
   const search::games::Analysis analysis(graph);
   const search::games::Bounds position = analysis.bounds(0);
   list.rating = GameRating(list.player, position);
@@ -38,7 +39,7 @@ bool RateInGame(const search::ReachableGraph& graph, MoveList& list) {
   return finished;
 }
 
-bool RateInPuzzle(const search::ReachableGraph& graph, MoveList& list) {
+bool RateInPuzzle(const ReachableGraph& graph, MoveList& list) {
   if (graph.frontier_begin() == 0) return false;
   const search::IncomingEdges incoming(graph);
   const Array<double> at_most = search::CostsToWin(graph, incoming, search::kNoWin);
@@ -61,10 +62,10 @@ bool RateInPuzzle(const search::ReachableGraph& graph, MoveList& list) {
                  .remaining_cost = cheapest,
                  .total_cost = cheapest};
 
-  search::EdgeId begin = graph.begin(0);
+  EdgeId begin = graph.begin(0);
   for (ListedMove& move : list.moves) {
     if (move.illegal) continue;
-    const search::EdgeId end = graph.EndOfAction(0, begin);
+    const EdgeId end = graph.EndOfAction(0, begin);
     const double least = WorstOutcome(graph, at_least, begin, end);
     const double most = WorstOutcome(graph, at_most, begin, end);
     move.rating = {.solvable = solvable(least, most),
@@ -139,7 +140,7 @@ MoveList ListMoves(Model& model, States state, bool rate, Budget& budget) {
   list.rating = unknown;
   const auto limit = search::CatchLimit([&] {
     if (model.traits().observes) return RateByWorstCase(model, state, budget, list);
-    search::ReachableGraph graph(model, state, budget, {.max_depth = budget.limits().depth});
+    ReachableGraph graph(model, state, budget, {.max_depth = budget.limits().depth});
     list.outcome =
         graph.GrowUntil([&] { return game ? RateInGame(graph, list) : RateInPuzzle(graph, list); });
   });

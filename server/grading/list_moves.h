@@ -7,21 +7,18 @@
 #include <vector>
 
 #include "grading/findings.h"
-#include "model/budget.h"
-#include "model/model.h"
-#include "search/events.h"
 
 namespace puzzled::grading {
 
-// How things stand under best play from here on. What a limit left unproved is unknown or unset.
+// A state's or a move's worth under best play. What a limit left unproved is unknown or unset.
 struct Rating {
   search::GameValue value =
       search::GameValue::kUnknown;  // In a game, for the player who is to move now.
-  std::optional<uint64_t> moves;    // To that win or loss; a rated move counts itself.
+  std::optional<uint64_t> moves;    // Moves until the end, a rated move included.
 
-  Answer solvable = Answer::kUnknown;    // In a puzzle.
+  Answer solvable = Answer::kUnknown;    // Whether a puzzle can still be won.
   std::optional<double> remaining_cost;  // After the move; under uncertainty, in the worst case.
-  std::optional<double> total_cost;      // The same with the move's own cost.
+  std::optional<double> total_cost;      // `remaining_cost` with the move's own cost.
 
   bool best = false;  // Proved to be as good as any other move, and in a puzzle to lead to a win.
 };
@@ -29,7 +26,7 @@ struct Rating {
 struct ListedOutcome {
   PickReport pick;
   Status status = Status::kOpen;  // In a game, a player who cannot move has lost.
-  std::optional<Reason> reason;   // Of a status other than `kOpen`.
+  std::optional<Reason> reason;   // Why the status is not `kOpen`.
 };
 
 struct ListedMove {
@@ -37,18 +34,17 @@ struct ListedMove {
   std::optional<Reason> illegal;
   std::string illegal_picks;
   std::optional<Reason> loses;          // In a puzzle: some outcome is a losing state.
-  std::vector<ListedOutcome> outcomes;  // One, but for `choose` and `observe`; none if illegal.
-  std::optional<Rating> rating;         // Of a legal move, on request.
+  std::vector<ListedOutcome> outcomes;  // Several with `choose` or `observe`; none if illegal.
+  std::optional<Rating> rating;         // Set for a legal move, on request.
 };
 
 struct MoveList {
   Status status = Status::kOpen;
   std::optional<Reason> reason;
-  int player = 0;                 // To move, in a game.
-  std::vector<ListedMove> moves;  // In action order; none where a test has ended the play.
-  std::optional<Rating> rating;   // Of the state itself, on request.
-  search::Outcome outcome =
-      search::Outcome::kSolved;  // Else the limit that left some rating unknown.
+  int player = 0;                      // The player to move in a game.
+  std::vector<ListedMove> moves;       // In action order; none where a test has ended the play.
+  std::optional<Rating> rating;        // The state's own rating, on request.
+  Outcome outcome = Outcome::kSolved;  // Or the limit that left a rating unknown.
 };
 
 // `model` is the one that a search would get: a `BeliefModel` for a blind puzzle. Throws

@@ -13,7 +13,6 @@
 #include "grading/reading/written_plan.h"
 #include "grading/wording.h"
 #include "search/containers/state_table.h"
-#include "search/search.h"
 
 namespace puzzled::grading {
 namespace {
@@ -60,7 +59,7 @@ class PlanWalker {
   };
   // A node, its action, and the outcomes still to be followed: the arcs from `arc` on.
   struct Frame {
-    search::StateId node;
+    StateId node;
     uint32_t move;
     uint32_t next_place;
     int line;
@@ -68,10 +67,10 @@ class PlanWalker {
     size_t arc;
   };
 
-  bool game() const { return kind_ == search::AnswerKind::kGame; }
-  bool deterministic() const { return kind_ == search::AnswerKind::kPath || game(); }
-  bool sequence() const { return deterministic() || kind_ == search::AnswerKind::kBlindPath; }
-  States StateOf(search::StateId node) const { return nodes_[node].first(words_); }
+  bool game() const { return kind_ == AnswerKind::kGame; }
+  bool deterministic() const { return kind_ == AnswerKind::kPath || game(); }
+  bool sequence() const { return deterministic() || kind_ == AnswerKind::kBlindPath; }
+  States StateOf(StateId node) const { return nodes_[node].first(words_); }
 
   void Visit(const Arrival& at) {
     budget_.Tick();
@@ -122,7 +121,7 @@ class PlanWalker {
       return Fail({Fault::kUnknownAction, 0, step.line, step.text, step.why, 0, step.suggestions},
                   state);
     }
-    const MoveReport& action = offered_[*step.move];
+    MoveReport& action = offered_[*step.move];
     if (const std::optional<Reason>& reason = action.illegal) {
       const std::string when =
           action.illegal_picks.empty() ? "" : " (" + action.illegal_picks + ")";
@@ -137,11 +136,11 @@ class PlanWalker {
       if (game()) line_.push_back(*step.move);
       last_line_ = step.line;
       last_label_ = action.label;
-      next_ = Arrival{action.outcomes[0].state, instruction.next};
+      next_ = Arrival{std::move(action.outcomes[0].state), instruction.next};
       return;
     }
     assert(!action.outcomes.empty() && worst_.size() == nodes_.size());
-    const auto node = static_cast<search::StateId>(nodes_.size() - 1);
+    const auto node = static_cast<StateId>(nodes_.size() - 1);
     stack_.push_back({node, *step.move, instruction.next, step.line, arcs_.size(), arcs_.size()});
     for (const PickReport& outcome : action.outcomes) {
       arcs_.push_back({outcome.cost, outcome.observation});
@@ -234,7 +233,7 @@ class PlanWalker {
   WrittenPlan& plan_;
   Budget& budget_;
   Array<uint32_t>& line_;
-  search::AnswerKind kind_;
+  AnswerKind kind_;
   size_t words_ = model_.traits().words;
   Successors scratch_{words_, budget_};
   std::optional<Arrival> next_;

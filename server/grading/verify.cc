@@ -7,7 +7,6 @@
 #include "grading/wording.h"
 #include "search/catch_limit.h"
 #include "search/games/retrograde.h"
-#include "search/search.h"
 #include "search/uncertainty/belief_model.h"
 
 namespace puzzled::grading {
@@ -43,19 +42,19 @@ std::string FailureText(const PlanFailure& failure) {
   return fmt::format("The plan stops short: {}.", why);
 }
 
-std::string ValidText(search::AnswerKind kind, const Verdict& verdict) {
-  if (kind == search::AnswerKind::kGame) {
+std::string ValidText(AnswerKind kind, const Verdict& verdict) {
+  if (kind == AnswerKind::kGame) {
     return fmt::format("The line is legal: after {} {}.", CountOf(verdict.steps, "move"),
                        EndingText(verdict.status));
   }
   return fmt::format("The plan is valid: {} in {}, at a cost of {}.",
-                     kind == search::AnswerKind::kPath ? "it wins" : "it always wins, at worst",
+                     kind == AnswerKind::kPath ? "it wins" : "it always wins, at worst",
                      CountOf(verdict.steps, "step"), NumberText(verdict.cost));
 }
 
 search::Options UninformedSearch(const Traits& traits) {
-  const search::AnswerKind kind = search::AnswerKindOf(traits);
-  if (kind == search::AnswerKind::kPolicy || kind == search::AnswerKind::kBranchingPlan) {
+  const AnswerKind kind = search::AnswerKindOf(traits);
+  if (kind == AnswerKind::kPolicy || kind == AnswerKind::kBranchingPlan) {
     return {.strategy = "and-or", .heuristic = "none"};
   }
   if (traits.unit_costs) return {.strategy = "bfs", .goal_test = search::GoalTest::kOnGeneration};
@@ -74,16 +73,15 @@ std::string CompareWithCheapest(Model& model, Budget& budget, Verdict& verdict) 
                        nobody};
     Run(ChooseStrategy(run), run);
     const search::Result& result = run.result;
-    if (result.outcome == search::Outcome::kRuleError) verdict.notes.push_back(result.message);
-    if (result.outcome == search::Outcome::kSolved && result.optimal) {
+    if (result.outcome == Outcome::kRuleError) verdict.notes.push_back(result.message);
+    if (result.outcome == Outcome::kSolved && result.optimal) {
       cheapest = result.cost;
     } else if (result.cost && Cheaper(*result.cost, verdict.cost)) {
       verdict.optimal = Answer::kNo;
       return fmt::format("It is not a cheapest one: another costs {}.", NumberText(*result.cost));
     } else {
       // Only a depth limit lets a search end with no answer, or with one that may not be cheapest.
-      verdict.outcome = result.outcome == search::Outcome::kSolved ? search::Outcome::kDepthLimit
-                                                                   : result.outcome;
+      verdict.outcome = result.outcome == Outcome::kSolved ? Outcome::kDepthLimit : result.outcome;
       return fmt::format("Whether it is a cheapest one is unknown: {} stopped the search.",
                          LimitName(verdict.outcome));
     }
@@ -95,10 +93,9 @@ std::string CompareWithCheapest(Model& model, Budget& budget, Verdict& verdict) 
 }
 
 // Follows the line until a move is proved worse than another, or cannot yet be judged.
-std::string JudgeLine(const search::ReachableGraph& graph, const Array<uint32_t>& line,
-                      Verdict& verdict) {
+std::string JudgeLine(const ReachableGraph& graph, const Array<uint32_t>& line, Verdict& verdict) {
   const search::games::Analysis analysis(graph);
-  search::StateId id = 0;
+  StateId id = 0;
   for (size_t step = 0; step < line.size(); ++step) {
     const auto moves = analysis.Moves(id);
     if (!moves) return {};
@@ -127,14 +124,13 @@ std::string CompareWithBestPlay(Model& model, const Array<uint32_t>& line, Budge
   std::string judgement;
   try {
     const auto limit = search::CatchLimit([&] {
-      search::ReachableGraph graph(model, model.Starts(), budget,
-                                   {.max_depth = budget.limits().depth});
+      ReachableGraph graph(model, model.Starts(), budget, {.max_depth = budget.limits().depth});
       verdict.outcome =
           graph.GrowUntil([&] { return !(judgement = JudgeLine(graph, line, verdict)).empty(); });
     });
     if (limit) verdict.outcome = *limit;
   } catch (const RuleError& error) {
-    verdict.outcome = search::Outcome::kRuleError;
+    verdict.outcome = Outcome::kRuleError;
     verdict.notes.emplace_back(error.what());
   }
   if (!judgement.empty()) return judgement;
@@ -145,7 +141,7 @@ std::string CompareWithBestPlay(Model& model, const Array<uint32_t>& line, Budge
 }  // namespace
 
 Verdict Verify(Model& model, std::string_view plan, Budget& budget, VerifyOptions options) {
-  const search::AnswerKind kind = search::AnswerKindOf(model.traits());
+  const AnswerKind kind = search::AnswerKindOf(model.traits());
   Array<uint32_t> line(budget);
   Verdict verdict = WalkPlan(model, plan, budget, line);
   if (verdict.failure) {
@@ -157,8 +153,8 @@ Verdict Verify(Model& model, std::string_view plan, Budget& budget, VerifyOption
   verdict.message = ValidText(kind, verdict);
   if (options.check_optimal) {
     verdict.message +=
-        ' ' + (kind == search::AnswerKind::kGame ? CompareWithBestPlay(model, line, budget, verdict)
-                                                 : CompareWithCheapest(model, budget, verdict));
+        ' ' + (kind == AnswerKind::kGame ? CompareWithBestPlay(model, line, budget, verdict)
+                                         : CompareWithCheapest(model, budget, verdict));
   }
   return verdict;
 }

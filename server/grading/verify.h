@@ -8,9 +8,6 @@
 #include <vector>
 
 #include "grading/findings.h"
-#include "model/budget.h"
-#include "model/model.h"
-#include "search/events.h"
 
 namespace puzzled::grading {
 
@@ -26,40 +23,39 @@ enum class Fault : uint8_t {
 struct PlanFailure {
   Fault fault = Fault::kUnknownAction;
   uint64_t step = 0;   // From 1. For `kStopsShort` the first missing step; 0 if the start loses.
-  int plan_line = 0;   // Where it stands in the plan's text, from 1; 0 if nowhere.
-  std::string action;  // Its label, or the text that named no action.
+  int plan_line = 0;   // The step's line in the plan, from 1; 0 if it has none.
+  std::string action;  // The step's label, or the text that named no action.
   std::string why;     // The file's "why", or else a description.
   int rule_line = 0;   // The line of the puzzle that decided, or 0.
   std::vector<std::string> suggestions;  // Labels that may have been meant.
   std::optional<Trail> defeat;  // Under uncertainty: a start and picks that defeat the plan.
 };
 
-// Its states, those of `defeat` included, belong to the model that `Verify` was given.
+// All states in a verdict, those of `defeat` included, belong to the model that `Verify` was given.
 struct Verdict {
   bool valid = false;  // A game's line is valid if every move is legal; it need not end the game.
   std::optional<PlanFailure> failure;  // Set unless `valid`.
   std::string message;                 // The whole verdict, in a sentence or two.
   std::vector<std::string> notes;      // Such as lines of the text that were passed over.
 
-  uint64_t steps = 0;             // That were played; of a policy, in its dearest run.
-  double cost = 0;                // Of those steps.
-  State state;                    // Where they led. Empty under uncertainty.
-  Status status = Status::kOpen;  // Of that state; a player who cannot move has lost.
+  uint64_t steps = 0;             // The steps played; for a policy, in its dearest run.
+  double cost = 0;                // The cost of the steps played.
+  State state;                    // The state reached. Empty under uncertainty.
+  Status status = Status::kOpen;  // The last state's; a player who cannot move has lost.
 
-  // Of a valid plan: whether none is cheaper, or in a game whether every move is a best one.
+  // For a valid plan, whether none is cheaper; in a game, whether every move is a best one.
   Answer optimal = Answer::kNotApplicable;
   std::optional<double> cheapest_cost;
   std::optional<uint64_t> first_mistake;  // In a game, the first step that is not a best move.
-  search::Outcome outcome =
-      search::Outcome::kSolved;  // Else what stopped the search for a better plan.
+  Outcome outcome = Outcome::kSolved;     // Or the limit that stopped that check.
 };
 
 struct VerifyOptions {
-  bool check_optimal = true;  // Else `optimal` stays unknown and nothing is searched.
+  bool check_optimal = true;  // If false, nothing is searched and `optimal` is unknown.
 };
 
 // `model` is the puzzle itself, never a `BeliefModel`. Throws `BadRequest` for text that cannot be
-// a plan, and `RuleError` or `Stopped` if the replay itself meets one.
+// a plan, and `RuleError` or `Stopped` if walking the plan meets one.
 Verdict Verify(Model& model, std::string_view plan, Budget& budget, VerifyOptions options = {});
 
 }  // namespace puzzled::grading

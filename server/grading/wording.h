@@ -1,4 +1,4 @@
-// Phrases that the graders' tools share.
+// Phrases, and the status of a state, as `Verify`, `Audit` and `ListMoves` report them.
 #pragma once
 
 #include <cstdint>

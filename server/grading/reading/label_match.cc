@@ -18,7 +18,7 @@ constexpr size_t kMostSuggestions = 4;
 struct Scan {
   std::string_view text;
   size_t at = 0;
-  int depth = 0;  // Of brackets, within which a label may go on over lines.
+  int depth = 0;  // Open brackets, within which a label may span lines.
   bool case_ignored = false;
 
   char32_t Peek() const { return CharacterAt(text, at).code; }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cassert>
 #include <tuple>
 #include <utility>
 
@@ -97,6 +98,7 @@ class PlanReader::Cursor {
   }
 
   WrittenStep Next(std::span<const MoveReport> offered) {
+    assert(!done());
     if (printed_) return NextPrinted(offered);
     if (!heading_skipped_) {
       // The caller was told that there is a step, so a text that is all heading must be one.

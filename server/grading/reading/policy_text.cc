@@ -30,6 +30,11 @@ std::string_view WithoutRemark(std::string_view line) {
   return line;
 }
 
+// True for a label as the solver numbers them, such as `L2`, which may also be an action's name.
+bool IsNumberedLabel(std::string_view word) {
+  return word.size() > 1 && word[0] == 'L' && std::ranges::all_of(word.substr(1), IsDigit);
+}
+
 class PolicyTextReader {
  public:
   explicit PolicyTextReader(std::span<const std::string> action_names) {
@@ -130,7 +135,7 @@ class PolicyTextReader {
   bool ReadLabel(std::string_view text) {
     const std::string_view name = FirstWord(text);
     if (name.empty() || !text.substr(name.size()).starts_with(':')) return false;
-    if (IsActionName(name) && text.size() > name.size() + 1) return false;  // As in `cross: 1, 1`.
+    if (IsActionName(name) && !(IsNumberedLabel(name) && text.ends_with(':'))) return false;
     if (!labels_.emplace(FoldCase(name), policy_.size()).second) {
       Refuse("an earlier line is also labelled " + Quoted(name));
     }
@@ -187,7 +192,8 @@ class PolicyTextReader {
       if (blanks + separator == 0) continue;
       const std::string_view rest = TrimBlanks(text.substr(i + blanks + separator));
       const std::string next = FoldCase(FirstWord(rest));
-      if ((separator > 0 || before.ends_with(')') || IsActionName(before)) &&
+      const bool jumps = before == "goto" && IsNumberedLabel(rest);
+      if (!jumps && (separator > 0 || before.ends_with(')') || IsActionName(before)) &&
           (IsActionName(next) || next == "done" || next == "goto")) {
         ReadStep(before);
         begin = text.size() - rest.size();

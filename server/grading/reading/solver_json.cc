@@ -76,24 +76,23 @@ class MessageReader : Json::json_sax_t {
   MessageReader(std::string_view text, std::vector<Node>* nodes, Budget& budget)
       : steps(&budget), text_(text), nodes_(nodes), budget_(budget), objects_(budget) {}
 
-  // Passes the commas, list brackets, comments and code fences between messages, and returns the
-  // text from the next message on.
-  std::string_view Rest() {
-    while ((at_ = text_.find_first_not_of(" \t\r\n[],", at_)) < text_.size()) {
+  // Passes comments, code fences and `filler`, and returns the text from the next message on.
+  std::string_view Rest(std::string_view filler) {
+    while ((at_ = text_.find_first_not_of(filler, at_)) < text_.size()) {
       if (text_[at_] != '#' && text_[at_] != '/' && text_[at_] != '`') return text_.substr(at_);
       at_ += LineLength(text_.substr(at_));
     }
     return {};
   }
 
-  // Reads the message or the label that `Rest` found. Returns false if it is not well formed.
+  // Reads the message, or the list of messages and labels, that `Rest` found. Returns false if it
+  // is not well formed.
   bool Read() {
     if (!stream_) stream_.emplace(std::string(text_));
     stream_->seekg(static_cast<std::streamoff>(at_));
     CountLinesTo(at_);
     message = {.line = line};
-    part_ = text_[at_] == '"' ? Part::kActions : Part::kMessage;
-    if (text_[at_] != '"' && text_[at_] != '{') return false;
+    if (text_[at_] != '[' && text_[at_] != '{') return false;
     Json::json_sax_t* handler = this;
     if (!Json::sax_parse(*stream_, handler, Json::input_format_t::json, /*strict=*/false))
       return false;
@@ -170,7 +169,7 @@ class MessageReader : Json::json_sax_t {
     } else if (part_ == kVariable) {
       wrong_state |= !integer && !value.is_string() && !value.is_boolean();
       AddToState(integer ? std::to_string(value.get<int64_t>()) : value.dump());
-    } else if (value.is_string() && AtLabel()) {
+    } else if (value.is_string() && (AtLabel() || objects_.empty())) {
       steps.push_back({std::pmr::string(value.get<std::string>(), &budget_), message.line});
     } else if (value.is_string() && (part_ == kNodeAction || part_ == kObservation)) {
       value.get_to(part_ == kNodeAction ? node().action : node().branches.back().observation);
@@ -258,14 +257,14 @@ std::optional<PrintedSteps> ReadSequenceJson(std::string_view text, std::vector<
                                              Budget& budget) {
   using search::BadRequest;
   MessageReader reader(text, nullptr, budget);
-  if (!reader.Rest().starts_with('{')) return std::nullopt;
+  constexpr std::string_view kFiller = " \t\r\n[],";  // Messages in a list are read one by one.
+  if (!reader.Rest(kFiller).starts_with('{')) return std::nullopt;
   const MessageReader::Message& message = reader.message;
   bool found = false;
   bool more = true;
-  while (!reader.Rest().empty()) {
+  while (!reader.Rest(kFiller).empty()) {
     const size_t before = reader.steps.size();
-    const bool is_object = reader.Rest().starts_with('{');
-    const bool whole = reader.Read() && is_object;
+    const bool whole = reader.Read();
     if (message.is_policy) throw BadRequest("this is a policy, not a sequence of actions");
     if (!whole) {
       throw BadRequest(
@@ -288,7 +287,7 @@ std::optional<PrintedSteps> ReadSequenceJson(std::string_view text, std::vector<
 WrittenPolicy ReadPolicyJson(std::string_view text, Kind kind, Budget& budget) {
   std::vector<MessageReader::Node> nodes;
   MessageReader reader(text, &nodes, budget);
-  while (!reader.Rest().empty()) {
+  while (!reader.Rest(" \t\r\n").empty()) {
     if (!reader.Read()) RefusePlanLine(reader.line, "this is not well-formed JSON");
   }
   if (reader.wrong_state) RefusePlanLine(0, "a state holds something that no variable can");
