@@ -7,7 +7,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
-#include "base/text.h"
+#include "base/display.h"
 #include "service/wire/clip.h"
 
 namespace puzzled::service {
@@ -17,21 +17,10 @@ constexpr size_t kMaxLoggedBytes = 400;
 
 bool log_is_json = false;
 
-// True if the text has a control, line break or change of direction that JSON leaves unescaped.
-bool HasUnprintable(std::string_view text) {
-  for (size_t offset = 0; offset < text.size();) {
-    const char32_t letter = NextCodePoint(text, offset);
-    if ((letter >= 0x7f && letter < 0xa0) || (letter >= 0x2028 && letter <= 0x202e) ||
-        (letter >= 0x2066 && letter <= 0x2069)) {
-      return true;
-    }
-  }
-  return false;
-}
-
-// A JSON string, which suits both formats. Other scripts stay readable where that is safe.
+// A JSON string, which suits both formats. JSON leaves some controls and changes of direction
+// unescaped, so a text that has any is written in ASCII; other texts keep their script.
 std::string QuotedForLog(const std::string& text) {
-  return nlohmann::json(text).dump(-1, ' ', /*ensure_ascii=*/HasUnprintable(text));
+  return nlohmann::json(text).dump(-1, ' ', /*ensure_ascii=*/Printable(text) != text);
 }
 
 bool NeedsNoQuotes(std::string_view text) {
