@@ -1,5 +1,4 @@
-#include "search/explore.h"
-
+// A breadth-first count of the reachable states, which keeps no paths.
 #include <algorithm>
 #include <atomic>
 #include <deque>
@@ -272,6 +271,8 @@ class Explorer {
 
 }  // namespace
 
-Outcome CountReachableStates(Search& search) { return Explorer(search).Run(); }
+void Explore(Search& search) {
+  Run({.run = [](Search& explored) { return Explorer(explored).Run(); }}, search);
+}
 
 }  // namespace puzzled::search

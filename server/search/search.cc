@@ -3,15 +3,13 @@
 #include <new>
 
 #include "search/catch_limit.h"
-#include "search/explore.h"
 
 namespace puzzled::search {
-namespace {
 
-void RunToOutcome(Outcome (*run)(Search&), Search& search) {
+void Run(const Strategy& strategy, Search& search) {
   Result& result = search.result;
   try {
-    const std::optional<Outcome> limit = CatchLimit([&] { result.outcome = run(search); });
+    const std::optional<Outcome> limit = CatchLimit([&] { result.outcome = strategy.run(search); });
     if (!limit) return;
     result.outcome = *limit;
     if (!result.game && result.solution_count != "0") {
@@ -26,8 +24,6 @@ void RunToOutcome(Outcome (*run)(Search&), Search& search) {
   }
 }
 
-}  // namespace
-
 AnswerKind AnswerKindOf(const Traits& traits) {
   if (traits.kind == Kind::kGame) return AnswerKind::kGame;
   if (traits.kind == Kind::kBlind)
@@ -39,9 +35,5 @@ void Search::Note(std::string_view sentence) {
   if (!result.message.empty()) result.message += ' ';
   result.message += sentence;
 }
-
-void Run(const Strategy& strategy, Search& search) { RunToOutcome(strategy.run, search); }
-
-void Explore(Search& search) { RunToOutcome(CountReachableStates, search); }
 
 }  // namespace puzzled::search

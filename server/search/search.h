@@ -90,8 +90,8 @@ struct Strategy {
   Outcome (*run)(Search&) = nullptr;
   // What this puzzle or request lacks for the strategy, as in "needs a depth limit"; or empty.
   std::string_view (*unmet_requirement)(Search&) = nullptr;
-  Duplicates duplicates =
-      Duplicates::kDefault;  // What `ChooseStrategy` puts in place of the defaults.
+  // The conventions for a request that leaves them to their defaults.
+  Duplicates duplicates = Duplicates::kDefault;
   TieBreak tie_break = TieBreak::kDefault;
 };
 

@@ -4,20 +4,6 @@
 #include <cassert>
 
 namespace puzzled::search {
-namespace {
-
-constexpr int kFirstChainBits = 8;
-constexpr size_t kChainsPerNode = 4;
-
-}  // namespace
-
-CurrentPath::CurrentPath(size_t words, Budget& budget)
-    : words_(words),
-      budget_(budget),
-      links_(budget),
-      states_(budget),
-      latest_(budget, size_t{1} << kFirstChainBits),
-      shift_(64 - kFirstChainBits) {}
 
 void CurrentPath::MoveTo(const Link& link, States link_state) {
   assert(link.depth <= size() && link_state.size() == words_);

@@ -25,7 +25,7 @@ class CurrentPath {
  public:
   static constexpr uint32_t kAbsent = std::numeric_limits<uint32_t>::max();
 
-  CurrentPath(size_t words, Budget& budget);
+  CurrentPath(size_t words, Budget& budget) : words_(words), budget_(budget) {}
 
   bool empty() const { return links_.empty(); }
   uint32_t size() const { return static_cast<uint32_t>(links_.size()); }
@@ -60,6 +60,9 @@ class CurrentPath {
   PathView View() const;
 
  private:
+  static constexpr int kFirstChainBits = 8;
+  static constexpr size_t kChainsPerNode = 4;
+
   // States with one hash are chained, deepest first, so taking the last off undoes putting it on.
   struct Chained {
     Link link;
@@ -71,10 +74,10 @@ class CurrentPath {
 
   size_t words_;
   Budget& budget_;
-  Array<Chained> links_;
-  Array<Word> states_;
-  Array<uint32_t> latest_;
-  int shift_;
+  Array<Chained> links_{budget_};
+  Array<Word> states_{budget_};
+  Array<uint32_t> latest_{budget_, size_t{1} << kFirstChainBits};
+  int shift_ = 64 - kFirstChainBits;
 };
 
 // Nodes that wait beside the path, as a stack.

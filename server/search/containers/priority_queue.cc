@@ -5,17 +5,7 @@
 namespace puzzled::search {
 
 PriorityQueue::PriorityQueue(Search& search, const SearchTree& tree)
-    : search_(search),
-      tree_(tree),
-      tie_break_(search.options.tie_break),
-      newest_first_(NewestGoesFirst(tie_break_)),
-      heap_(search.budget),
-      front_(search.budget),
-      buckets_(search.budget),
-      free_buckets_(search.budget),
-      next_(search.budget),
-      names_(search.budget),
-      name_ends_(search.budget) {
+    : search_(search), tree_(tree) {
   buckets_.push_back({{}, kNoNode, kNoNode});  // An empty bucket, for `recent_` to begin with.
 }
 

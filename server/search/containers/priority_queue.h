@@ -98,16 +98,17 @@ class PriorityQueue {
 
   Search& search_;
   const SearchTree& tree_;
-  TieBreak tie_break_;
-  bool newest_first_;
-  Array<Entry> heap_;
-  Array<Entry> front_;  // A stack of buckets that were the best when made, and skip the heap.
-  Array<Bucket> buckets_;
-  Array<uint32_t> free_buckets_;
-  Array<NodeId> next_;                               // For each node, the next in its bucket.
+  TieBreak tie_break_ = search_.options.tie_break;
+  bool newest_first_ = NewestGoesFirst(tie_break_);
+  Array<Entry> heap_{search_.budget};
+  Array<Entry> front_{
+      search_.budget};  // A stack of buckets that were the best when made, and skip the heap.
+  Array<Bucket> buckets_{search_.budget};
+  Array<uint32_t> free_buckets_{search_.budget};
+  Array<NodeId> next_{search_.budget};               // For each node, the next in its bucket.
   std::array<uint32_t, 1 << kRecentBits> recent_{};  // By the hash of a rank, its newest bucket.
-  Array<char> names_;                                // Of states, for alphabetical ties.
-  Array<size_t> name_ends_;
+  Array<char> names_{search_.budget};                // Of states, for alphabetical ties.
+  Array<size_t> name_ends_{search_.budget};
 };
 
 }  // namespace puzzled::search

@@ -2,17 +2,6 @@
 
 namespace puzzled::search {
 
-SearchTree::SearchTree(Search& search)
-    : words_(search.model.traits().words),
-      keeps_step_costs_(!search.model.traits().integer_costs),
-      records_(search.budget),
-      states_(search.budget),
-      moves_(search.budget),
-      late_moves_(search.budget),
-      step_costs_(search.budget),
-      trace_ids_(search.budget),
-      path_(search.budget) {}
-
 // The tree grows in small steps, so that the budget is not charged for much that is never used.
 void SearchTree::Grow() {
   const size_t room = size_ + 1 + std::min<size_t>(size_ / 4, 8192 / words_);

@@ -56,7 +56,10 @@ class SearchTree {
     uint32_t indexed : 1;  // This node stands for its state in the table of reached states.
   };
 
-  explicit SearchTree(Search& search);
+  explicit SearchTree(Search& search)
+      : budget_(search.budget),
+        words_(search.model.traits().words),
+        keeps_step_costs_(!search.model.traits().integer_costs) {}
 
   size_t size() const { return size_; }
   size_t words() const { return words_; }
@@ -121,16 +124,17 @@ class SearchTree {
 
   void Grow();
 
+  Budget& budget_;
   size_t words_;
   size_t size_ = 0;        // The arrays with an item for each node are longer.
   bool keeps_step_costs_;  // A difference of two decimal sums would not be exact.
-  Array<Record> records_;
-  Array<Word> states_;
-  Array<uint8_t> moves_;
-  Array<LateMove> late_moves_;
-  Array<double> step_costs_;
-  Array<uint64_t> trace_ids_;  // Only for the nodes that were added while tracing.
-  Array<NodeId> path_;
+  Array<Record> records_{budget_};
+  Array<Word> states_{budget_};
+  Array<uint8_t> moves_{budget_};
+  Array<LateMove> late_moves_{budget_};
+  Array<double> step_costs_{budget_};
+  Array<uint64_t> trace_ids_{budget_};  // Only for the nodes that were added while tracing.
+  Array<NodeId> path_{budget_};
 };
 
 }  // namespace puzzled::search

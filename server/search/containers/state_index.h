@@ -187,7 +187,17 @@ class StateIndex {
 
   static uint8_t Tag(uint64_t hash) { return std::max<uint8_t>(hash >> 24, 1); }
   size_t Next(size_t group) const { return (group + 1) & (groups_.size() - 1); }
-  void Allocate(int bits);
+  void Allocate(int bits) {
+    constexpr int kMostBits = 28;  // More groups would hold more states than there are ids.
+    if (bits > kMostBits) throw Stopped(StopReason::kMemoryLimit);
+    // The index is rebuilt from the states, in the old memory, since fresh pages cost more.
+    for (Group& group : groups_) {
+      budget_->Tick();
+      group = {};
+    }
+    groups_.resize(size_t{1} << bits);
+    shift_ = 64 - bits;
+  }
   void Append(uint64_t hash, StateId id) {
     size_t i = hash >> shift_;
     while (groups_[i].tags.size() == kSlots) i = Next(i);

@@ -46,7 +46,10 @@ class StateTable {
   }
 
   // For several threads at once, which together add no more than was reserved.
-  void Reserve(size_t more);
+  void Reserve(size_t more) {
+    while (size_ + more > index_.capacity()) Grow();
+    states_.Grow((size_ + more) * words_ * sizeof(Word));
+  }
   Inserted InsertShared(States state, uint64_t hash) {
     while (true) {
       const StateIndex::Place place = index_.Locate(state, hash, rows());
@@ -73,7 +76,9 @@ class StateTable {
     index_.Store(place, static_cast<StateId>(id));
     return static_cast<StateId>(id);
   }
-  void Grow();
+  [[gnu::noinline]] void Grow() {
+    index_.Grow(Range(0, size_), words_, [](StateId) { return true; });
+  }
 
   size_t words_;
   Block states_;

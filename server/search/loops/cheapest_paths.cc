@@ -4,13 +4,6 @@
 
 namespace puzzled::search {
 
-CheapestPaths::CheapestPaths(Search& search, const SearchTree& tree)
-    : budget_(search.budget),
-      tree_(tree),
-      others_(budget_),
-      latest_other_(budget_),
-      goals_(budget_) {}
-
 void CheapestPaths::AddStep(NodeId from, uint32_t move, double cost, NodeId to) {
   if (others_.size() == InEdge::kEnd) throw Stopped(StopReason::kMemoryLimit);
   if (to >= latest_other_.size()) latest_other_.resize(to + 1);

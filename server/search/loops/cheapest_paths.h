@@ -27,7 +27,7 @@ class CheapestPaths {
     explicit operator bool() const { return from != kNoNode; }
   };
 
-  CheapestPaths(Search& search, const SearchTree& tree);
+  CheapestPaths(Search& search, const SearchTree& tree) : budget_(search.budget), tree_(tree) {}
 
   void AddStep(NodeId from, uint32_t move, double cost, NodeId to);
 
@@ -49,9 +49,9 @@ class CheapestPaths {
  private:
   Budget& budget_;
   const SearchTree& tree_;
-  Array<InEdge> others_;
-  Array<uint32_t> latest_other_;  // For each node, one more than its place in `others_`.
-  Array<NodeId> goals_;
+  Array<InEdge> others_{budget_};
+  Array<uint32_t> latest_other_{budget_};  // For each node, one more than its place in `others_`.
+  Array<NodeId> goals_{budget_};
 };
 
 // A depth-first walk backwards along the edges, which visits no node twice on one path.

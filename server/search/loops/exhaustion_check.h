@@ -15,7 +15,14 @@ namespace puzzled::search {
 
 class ExhaustionCheck {
  public:
-  explicit ExhaustionCheck(Search& search);
+  explicit ExhaustionCheck(Search& search) : visited_(search.budget) {
+    // A tree search is meant to know nothing of repeats, and a graph search keeps every state
+    // anyway.
+    const Duplicates duplicates = search.options.duplicates;
+    const size_t words = search.model.traits().words;
+    if (duplicates != Duplicates::kTree) table_.emplace(words, search.budget);
+    if (duplicates != Duplicates::kGraph) most_states_ = kMostWords / words;
+  }
 
   bool active() const { return table_.has_value(); }
 
@@ -37,9 +44,16 @@ class ExhaustionCheck {
   }
 
  private:
-  void Note(States state, bool visited);
+  static constexpr size_t kMostWords = 5000;
 
-  size_t most_states_;
+  void Note(States state, bool visited) {
+    const auto [id, is_new] = table_->Insert(state);
+    if (is_new) visited_.push_back(false);
+    if (visited && !std::exchange(visited_[id], true)) ++visited_count_;
+    if (table_->size() > most_states_) GiveUp();
+  }
+
+  size_t most_states_ = kUnlimited;
   std::optional<StateTable> table_;
   Array<bool> visited_;
   size_t visited_count_ = 0;

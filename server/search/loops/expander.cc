@@ -71,12 +71,7 @@ void BeginIteration(Search& search, std::optional<double> bound) {
 Expander::Expander(Search& search, DearEstimates dear)
     : search_(search),
       on_demand_(dear == DearEstimates::kOnDemand && search.heuristic &&
-                 search.heuristic->properties().dear),
-      eager_(on_demand_ ? nullptr : search.heuristic.get()),
-      own_(search.model.traits().words, search.budget),
-      reorders_(search.options.order != SuccessorOrder::kFile),
-      order_(search.budget),
-      random_(search.options.seed) {}
+                 search.heuristic->properties().dear) {}
 
 Child Expander::Root(States state) {
   root_.assign(state.begin(), state.end());

@@ -128,13 +128,13 @@ class Expander {
 
   Search& search_;
   bool on_demand_;
-  const Heuristic* eager_;
-  Successors own_;
+  const Heuristic* eager_ = on_demand_ ? nullptr : search_.heuristic.get();
+  Successors own_{search_.model.traits().words, search_.budget};
   Expansion last_;
 
-  bool reorders_;
-  Array<uint32_t> order_;
-  Random random_;
+  bool reorders_ = search_.options.order != SuccessorOrder::kFile;
+  Array<uint32_t> order_{search_.budget};
+  Random random_{search_.options.seed};
 
   State root_;
   Node parent_;  // For the trace; its id is 0 before the first expansion of a pass.

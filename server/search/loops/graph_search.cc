@@ -14,14 +14,7 @@ std::string_view UnmetForGraphSearch(const Search& search, FirstSolution first) 
 }
 
 GraphSearch::GraphSearch(Search& search, const Behaviour& behaviour)
-    : search_(search),
-      behaviour_(behaviour),
-      closes_(search.options.duplicates == Duplicates::kClosed),
-      tests_on_generation_(search.options.goal_test == GoalTest::kOnGeneration),
-      tree_(search),
-      reached_(search, tree_, behaviour.cheaper_paths),
-      expander_(search, DearEstimates::kOnDemand),
-      answers_(search, behaviour.first_solution) {
+    : search_(search), behaviour_(behaviour) {
   if (WantsSeveralCheapest(search.options)) cheapest_.emplace(search, tree_);
 }
 

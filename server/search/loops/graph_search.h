@@ -132,12 +132,13 @@ class GraphSearch {
 
   Search& search_;
   Behaviour behaviour_;
-  bool closes_;  // States count as reached once expanded, not once generated.
-  bool tests_on_generation_;
-  SearchTree tree_;
-  Reached reached_;
-  Expander expander_;
-  Answers answers_;
+  // Under this convention, states count as reached once expanded, not once generated.
+  bool closes_ = search_.options.duplicates == Duplicates::kClosed;
+  bool tests_on_generation_ = search_.options.goal_test == GoalTest::kOnGeneration;
+  SearchTree tree_{search_};
+  Reached reached_{search_, tree_, behaviour_.cheaper_paths};
+  Expander expander_{search_, DearEstimates::kOnDemand};
+  Answers answers_{search_, behaviour_.first_solution};
   std::optional<CheapestPaths> cheapest_;
   std::optional<BatchExpander> batches_;
   bool past_cheapest_ = false;

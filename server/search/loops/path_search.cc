@@ -7,14 +7,6 @@ std::string_view UnmetForPathSearch(const Search& search, FirstSolution first) {
   return UnmetForSeveralSolutions(search, first);
 }
 
-PathSearch::PathSearch(Search& search, FirstSolution first)
-    : search(search),
-      expander(search, DearEstimates::kOnDemand),
-      answers(search, first),
-      exhaustion(search),
-      path(search.model.traits().words, search.budget),
-      waiting(search.model.traits().words, search.budget) {}
-
 std::optional<Child> PathSearch::Start() {
   path.Truncate(0);
   const Child start = expander.Root();

@@ -18,7 +18,7 @@ namespace puzzled::search {
 std::string_view UnmetForPathSearch(const Search& search, FirstSolution first);
 
 struct PathSearch {
-  PathSearch(Search& search, FirstSolution first);
+  PathSearch(Search& search, FirstSolution first) : search(search), answers(search, first) {}
 
   // Whether the request has all the solutions that it asked for.
   bool done() const { return answers.enough(); }
@@ -62,11 +62,11 @@ struct PathSearch {
   bool NextChild(size_t& position, Child& child);  // For `Children`.
 
   Search& search;
-  Expander expander;
+  Expander expander{search, DearEstimates::kOnDemand};
   Answers answers;
-  ExhaustionCheck exhaustion;
-  CurrentPath path;
-  WaitingNodes waiting;
+  ExhaustionCheck exhaustion{search};
+  CurrentPath path{search.model.traits().words, search.budget};
+  WaitingNodes waiting{search.model.traits().words, search.budget};
   double priority = 0;  // Of the node at the end of the path.
 };
 

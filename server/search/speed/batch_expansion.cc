@@ -16,15 +16,7 @@ constexpr int64_t kWorthOfAMiss = 1;
 
 BatchExpander::BatchExpander(Search& search, const SearchTree& tree, const Reached& reached,
                              PriorityWeights weights, const Heuristic* heuristic)
-    : search_(search),
-      tree_(tree),
-      reached_(reached),
-      weights_(weights),
-      heuristic_(heuristic),
-      words_(tree.words()),
-      entries_(search.budget),
-      states_(search.budget),
-      hashes_(search.budget) {}
+    : search_(search), tree_(tree), reached_(reached), weights_(weights), heuristic_(heuristic) {}
 
 inline uint16_t& BatchExpander::SlotOf(States sought, uint64_t hash) {
   size_t i = hash >> (64 - kSlotBits);

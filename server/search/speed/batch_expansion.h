@@ -62,11 +62,11 @@ class BatchExpander {
   const Reached& reached_;
   PriorityWeights weights_;
   const Heuristic* heuristic_;
-  size_t words_;
-  Array<Entry> entries_;
-  Array<Word> states_;
-  size_t roots_ = 0;        // The first entries, which are nodes already.
-  Array<uint64_t> hashes_;  // Of the successors that the search will look up.
+  size_t words_ = tree_.words();
+  Array<Entry> entries_{search_.budget};
+  Array<Word> states_{search_.budget};
+  size_t roots_ = 0;                        // The first entries, which are nodes already.
+  Array<uint64_t> hashes_{search_.budget};  // Of the successors that the search will look up.
   std::deque<Successors> waves_;
   std::array<uint16_t, 1 << kSlotBits> slots_{};  // By the hash of a state, its entry plus one.
   int64_t credit_ = 0;                            // What the last batch has repaid of its cost.

@@ -14,7 +14,7 @@
 #include <algorithm>
 
 #include "search/games/game_tree.h"
-#include "search/games/games.h"
+#include "search/strategies/strategies.h"
 
 namespace puzzled::search {
 namespace games::alphabeta {

@@ -15,7 +15,7 @@
 //       OR-SEARCH(outcome)
 //
 // A state is solved only after those below it, so a solution has no cycle.
-#include "search/strategies/and_or.h"
+#include "search/strategies/strategies.h"
 
 #include <algorithm>
 #include <set>

@@ -12,9 +12,9 @@
 #include <numbers>
 #include <string>
 
-#include "search/games/games.h"
 #include "search/games/report.h"
 #include "search/random.h"
+#include "search/strategies/strategies.h"
 
 namespace puzzled::search {
 namespace games {

@@ -14,7 +14,7 @@
 // The book's two functions call each other; ours go through VALUE, since a player may move again.
 // Read `co_await` as a call and `co_return` as a return: they keep a deep game off the stack.
 #include "search/games/game_tree.h"
-#include "search/games/games.h"
+#include "search/strategies/strategies.h"
 
 namespace puzzled::search {
 namespace games::minimax {

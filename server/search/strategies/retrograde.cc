@@ -8,9 +8,9 @@
 //   the positions that are left are draws
 #include "search/games/retrograde.h"
 
-#include "search/games/games.h"
 #include "search/games/report.h"
 #include "search/graph/backward_dijkstra.h"
+#include "search/strategies/strategies.h"
 
 namespace puzzled::search {
 namespace games {

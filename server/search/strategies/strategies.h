@@ -24,6 +24,16 @@ Outcome Beam(Search& search);
 Outcome HillClimbing(Search& search);
 Outcome Annealing(Search& search);
 
+// Reports a policy that is a cheapest one from each of its nodes. Where none exists but trying
+// until it works does, the result says so, and `Options::cyclic` makes that the answer.
+Outcome AndOr(Search& search);
+
+// Each of these fills in `Result::game` and reports a principal line.
+Outcome Minimax(Search& search);
+Outcome AlphaBeta(Search& search);
+Outcome Retrograde(Search& search);
+Outcome MonteCarlo(Search& search);
+
 // One pass of IDA*, which finds every solution whose cost is within the bound.
 Outcome SolutionsWithin(Search& search, double bound);
 

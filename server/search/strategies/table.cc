@@ -1,11 +1,9 @@
 // The table of strategies, in the order of a course, and which of them is the default.
 #include <array>
 
-#include "search/games/games.h"
 #include "search/loops/answers.h"
 #include "search/loops/local_search.h"
 #include "search/search.h"
-#include "search/strategies/and_or.h"
 #include "search/strategies/strategies.h"
 
 namespace puzzled::search {

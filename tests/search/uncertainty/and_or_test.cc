@@ -1,4 +1,4 @@
-#include "search/strategies/and_or.h"
+#include "search/strategies/strategies.h"
 
 #include <gtest/gtest.h>
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "search/strategies/and_or.h"
+#include "search/strategies/strategies.h"
 
 namespace puzzled::search {
 
