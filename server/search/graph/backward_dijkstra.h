@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <functional>
-#include <tuple>
 
 #include "search/graph/state_graph.h"
 
@@ -17,7 +16,8 @@ struct TentativeCost {
   EdgeId action = kNoEdge;
 
   bool operator>(const TentativeCost& other) const {
-    return std::tie(cost, action, id) > std::tie(other.cost, other.action, other.id);
+    if (cost != other.cost) return cost > other.cost;
+    return (uint64_t{action} << 32 | id) > (uint64_t{other.action} << 32 | other.id);
   }
 };
 

@@ -12,9 +12,10 @@ namespace {
 // may lead to a node that it did not reach. Returns whether it marked any.
 bool MarkRiskyActions(AndOrGraph& graph, const IncomingEdges& incoming, Array<bool>& risky) {
   CostHeap heap(graph.budget());
+  Array<double> tentative(graph.budget(), graph.size());
   for (StateId id = 0; id < graph.size(); ++id) {
     graph.budget().Tick();
-    graph.value(id) = kNoWin;
+    graph.value(id) = tentative[id] = kNoWin;
     if (graph.status(id) == Status::kWin) heap.Push({0, id});
   }
   const auto settle = [&](TentativeCost next) {
@@ -24,9 +25,11 @@ bool MarkRiskyActions(AndOrGraph& graph, const IncomingEdges& incoming, Array<bo
     return true;
   };
   const auto relax = [&](TentativeCost settled, size_t i) {
-    if (risky[incoming.action(i)] || graph.value(incoming.source(i)) != kNoWin) return;
-    heap.Push(
-        {settled.cost + graph.cost(incoming.edge(i)), incoming.source(i), incoming.action(i)});
+    const StateId source = incoming.source(i);
+    const double cost = settled.cost + graph.cost(incoming.edge(i));
+    if (cost > tentative[source] || risky[incoming.action(i)]) return;
+    tentative[source] = cost;
+    heap.Push({cost, source, incoming.action(i)});
   };
   BackwardDijkstra(graph, incoming, RelaxAfter::kEachOutcome, heap, settle, relax);
 
