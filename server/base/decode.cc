@@ -4,6 +4,7 @@
 #include <unicode/ucsdet.h>
 #include <unicode/unistr.h>
 
+#include <algorithm>
 #include <new>
 #include <span>
 
@@ -12,6 +13,17 @@ namespace {
 
 bool IsUtf8Or16(std::string_view encoding) {
   return encoding == "UTF-8" || encoding.starts_with("UTF-16");
+}
+
+// The detector knows UTF-16 by Latin characters, each with a zero byte, in the first 30 bytes. So
+// of a file that is rich in zeros it is shown only those characters, wherever they stand.
+std::string SampleOf(std::string_view bytes) {
+  if (std::ranges::count(bytes, '\0') <= std::ssize(bytes) / 8) return std::string(bytes);
+  std::string sample;
+  for (size_t at = 0; at + 1 < bytes.size(); at += 2) {
+    if (bytes[at] == 0 || bytes[at + 1] == 0) sample += bytes.substr(at, 2);
+  }
+  return sample;
 }
 
 // ICU's detector is held to UTF-8 and UTF-16, with Windows-1252 as the default: left free, it ranks
@@ -23,7 +35,7 @@ const char* EncodingOf(std::string_view bytes) {
   if (by_bom != nullptr && IsUtf8Or16(by_bom)) return by_bom;
 
   // Unpadded, a last "é" in Windows-1252 passes for cut-off UTF-8, and two bytes are never UTF-16.
-  const std::string padded = std::string(bytes) + "\n\n";
+  const std::string padded = SampleOf(bytes) + "\n\n";
   const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
   ucsdet_setText(detector.getAlias(), padded.data(), padded.size(), &status);
   int32_t count = 0;

@@ -25,10 +25,4 @@ std::string Digest(std::span<const std::string_view> parts) {
   return digest;
 }
 
-std::string Hex(std::string_view bytes) {
-  std::string text;
-  for (const char byte : bytes) text += fmt::format("{:02x}", static_cast<unsigned char>(byte));
-  return text;
-}
-
 }  // namespace puzzled

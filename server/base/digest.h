@@ -11,6 +11,4 @@ namespace puzzled {
 std::string Digest(std::span<const std::string_view> parts);
 inline std::string Digest(std::string_view text) { return Digest({&text, 1}); }
 
-std::string Hex(std::string_view bytes);
-
 }  // namespace puzzled

@@ -13,11 +13,13 @@ Descriptor::~Descriptor() {
   if (number_ >= 0) close(number_);
 }
 
-std::string ReadWholeFile(const std::string& path, size_t max_bytes) {
+std::string ReadWholeFile(const std::string& path, size_t max_bytes) try {
   if (path == "-") return ReadToEnd(STDIN_FILENO, max_bytes);
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (file.get() < 0) throw std::system_error(errno, std::generic_category());
   return ReadToEnd(file.get(), max_bytes);
+} catch (const std::system_error& error) {
+  throw std::system_error(error.code(), "cannot read " + path);
 }
 
 std::string ReadToEnd(int descriptor, size_t max_bytes) {

@@ -24,7 +24,7 @@ class Descriptor {
   int number_;
 };
 
-// Both fail with EFBIG past `max_bytes`. The path "-" is standard input.
+// Both fail with EFBIG past `max_bytes`. The path "-" is standard input; `what()` names the path.
 std::string ReadWholeFile(const std::string& path, size_t max_bytes);
 std::string ReadToEnd(int descriptor, size_t max_bytes);
 

@@ -2,12 +2,15 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <pwd.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
+#include <filesystem>
 #include <memory>
 #include <system_error>
 
@@ -40,6 +43,20 @@ std::optional<struct stat> StatusOf(const Descriptor& folder, const char* name) 
 }
 
 }  // namespace
+
+std::string UserPuzzleFolder() {
+  const auto variable = [](const char* name) -> std::filesystem::path {
+    const char* value = std::getenv(name);
+    return value == nullptr ? "" : value;
+  };
+  std::filesystem::path data = variable("XDG_DATA_HOME");
+  if (!data.is_absolute()) {
+    std::filesystem::path home = variable("HOME");
+    if (const passwd* user = home.empty() ? getpwuid(getuid()) : nullptr) home = user->pw_dir;
+    data = (home.empty() ? "/" : home) / ".local/share";
+  }
+  return data / "puzzled/puzzles";
+}
 
 std::optional<Folder> Folder::Open(const std::string& path) {
   const int number = open(path.c_str(), kFolderFlags);

@@ -13,6 +13,10 @@
 
 namespace puzzled {
 
+// Where one user's own puzzles are stored: `$XDG_DATA_HOME/puzzled/puzzles`, by default under
+// `~/.local/share`. It need not exist.
+std::string UserPuzzleFolder();
+
 class Folder {
  public:
   struct Item {

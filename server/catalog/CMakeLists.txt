@@ -1,4 +1,5 @@
-puzzled_library(catalog puzzled_base)
+find_package(absl CONFIG REQUIRED)
+puzzled_library(catalog puzzled_base absl::status absl::strings)
 
 set(folder ${PROJECT_SOURCE_DIR}/server/puzzles)
 set(script ${PROJECT_SOURCE_DIR}/server/embed.cmake)

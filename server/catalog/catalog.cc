@@ -1,5 +1,6 @@
 #include "catalog/catalog.h"
 
+#include <absl/strings/escaping.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -20,9 +21,9 @@ std::span<const std::pair<std::string_view, std::string_view>> BuiltInFiles();
 
 namespace {
 
-using Kind = CatalogError::Kind;
-
-std::string EtagOf(std::string_view source) { return Hex(Digest(source).substr(0, 16)); }
+std::string EtagOf(std::string_view source) {
+  return absl::BytesToHexString(Digest(source).substr(0, 16));
+}
 
 bool InBuiltInFolder(const Path& path) {
   return !path.folders.empty() && path.folders.front() == kBuiltInFolder;
@@ -37,48 +38,41 @@ std::optional<std::string_view> BuiltInSource(const Path& path) {
 }
 
 CatalogError Missing(const Path& path) {
-  return {Kind::kNotFound, fmt::format("there is no puzzle named '{}'", path.name())};
+  return {Code::kNotFound, fmt::format("there is no puzzle named '{}'", path.name())};
 }
 
 CatalogError Changed(const Path& path, std::string_view how) {
-  return {Kind::kChanged, fmt::format("'{}' was {} since you read it", path.name(), how)};
-}
-
-CatalogError Unchangeable(const Path& path) {
-  return {Kind::kBuiltIn,
-          fmt::format("'{}' is built in and cannot be changed; use another name", path.name())};
+  return {Code::kAborted, fmt::format("'{}' was {} since you read it", path.name(), how)};
 }
 
 CatalogError Explain(const std::system_error& error, std::string_view verb, const Path& path,
                      size_t max_bytes) {
-  const auto because = [&](Kind kind, std::string_view cause) {
-    return CatalogError(kind, fmt::format("cannot {} '{}': {}", verb, path.name(), cause));
+  const auto because = [&](std::string_view cause, Code code = Code::kFailedPrecondition) {
+    return CatalogError(code, fmt::format("cannot {} '{}': {}", verb, path.name(), cause));
   };
-  const bool reading = verb == "read";
   switch (error.code().value()) {
     case ELOOP:
-      return because(Kind::kUnreadable, "it is a symbolic link, which the server does not follow");
+      return because("it is a symbolic link, which the server does not follow");
     case ENOTDIR:
-      return because(Kind::kUnreadable, "its folder is a symbolic link or a file");
+      return because("its folder is a symbolic link or a file");
     case EISDIR:
     case ENXIO:
-      return because(Kind::kUnreadable, "it is not a plain file");
+      return because("it is not a plain file");
     case EACCES:
     case EPERM:
-      return because(Kind::kUnreadable, "the file or its folder is closed to the server's user");
+      return because("the file or its folder is closed to the server's user");
     case EROFS:
-      return because(Kind::kUnreadable, "the server's puzzle folder is read-only");
+      return because("the server's puzzle folder is read-only");
     case EFBIG:
-      if (reading) {
-        return because(Kind::kUnreadable,
-                       fmt::format("it is larger than the limit of {} bytes", max_bytes));
+      if (verb == "read") {
+        return because(fmt::format("it is larger than the limit of {} bytes", max_bytes));
       }
       [[fallthrough]];
     case ENOSPC:
     case EDQUOT:
-      return because(Kind::kFull, "the server's disk is full; nothing was changed");
+      return because("the server's disk is full; nothing was changed", Code::kResourceExhausted);
     default:
-      return because(Kind::kFailed, error.code().message());
+      return because(error.code().message(), Code::kInternal);
   }
 }
 
@@ -131,7 +125,7 @@ class FolderChain {
   const std::string& next() const { return path_.folders[folders_.size() - 1]; }
 
   const Folder& Make(size_t depth) {
-    if (folders_.empty()) throw CatalogError(Kind::kFailed, "the server's puzzle folder is gone");
+    if (folders_.empty()) throw CatalogError(Code::kInternal, "the server's puzzle folder is gone");
     while (folders_.size() <= depth) folders_.push_back(folders_.back().MakeChild(next()));
     return folders_[depth];
   }
@@ -145,28 +139,26 @@ struct StoredFile {
   uint64_t bytes;
 };
 
-// Recurses no deeper than `kMaxNameParts`.
-void CollectFiles(const Folder& folder, Path& path, std::vector<StoredFile>& files) {
+// `folders` lead to `folder`. Recurses no deeper than `kMaxNameParts`.
+std::vector<StoredFile> FilesIn(const Folder& folder,
+                                const std::vector<std::string>& folders = {}) {
+  std::vector<StoredFile> files;
   for (const Folder::Item& item : folder.Items()) {
     if (item.name.ends_with(kExtension)) {
-      files.push_back({{path.folders, item.name}, item.bytes});
-    } else if (item.is_folder && path.folders.size() + 1 < kMaxNameParts) {
-      path.folders.push_back(item.name);
+      files.push_back({{folders, item.name}, item.bytes});
+    } else if (item.is_folder && folders.size() + 1 < kMaxNameParts) {
+      std::vector<std::string> deeper = folders;
+      deeper.push_back(item.name);
       try {
-        if (const auto child = folder.Child(item.name)) CollectFiles(*child, path, files);
+        if (const auto child = folder.Child(item.name)) {
+          std::ranges::move(FilesIn(*child, deeper), std::back_inserter(files));
+        }
       } catch (const std::system_error& error) {
         // A folder closed to the server, such as a volume's lost+found, hides no other.
         if (error.code().value() != EACCES) throw;
       }
-      path.folders.pop_back();
     }
   }
-}
-
-std::vector<StoredFile> FilesIn(const Folder& folder) {
-  std::vector<StoredFile> files;
-  Path path;
-  CollectFiles(folder, path, files);
   return files;
 }
 
@@ -186,7 +178,7 @@ void CheckQuota(const Folder& home, const Path& path, const std::optional<Folder
   for (const StoredFile& file : files) bytes += file.bytes;
   if (old ? bytes > quota.bytes + old->bytes
           : bytes > quota.bytes || files.size() >= quota.puzzles) {
-    throw CatalogError(Kind::kFull,
+    throw CatalogError(Code::kResourceExhausted,
                        fmt::format("cannot store '{}': a folder holds at most {} puzzles and {} "
                                    "MiB; delete some first",
                                    path.name(), quota.puzzles, quota.bytes >> 20));
@@ -194,9 +186,13 @@ void CheckQuota(const Folder& home, const Path& path, const std::optional<Folder
 }
 
 void CheckWritable(const std::string& store, const FolderChain& chain, const Path& path) {
-  if (InBuiltInFolder(path) || (BuiltInSource(path) && !chain.Find())) throw Unchangeable(path);
+  if (InBuiltInFolder(path) || (BuiltInSource(path) && !chain.Find())) {
+    throw CatalogError(
+        Code::kFailedPrecondition,
+        fmt::format("'{}' is built in and cannot be changed; use another name", path.name()));
+  }
   if (store.empty()) {
-    throw CatalogError(Kind::kNoFolder,
+    throw CatalogError(Code::kFailedPrecondition,
                        "this server stores no puzzles; start it with --puzzles DIR");
   }
 }
@@ -210,8 +206,8 @@ Catalog::Catalog(std::string folder, size_t max_source_bytes)
     std::filesystem::create_directories(folder_);
     Folder::Open(folder_);
   } catch (const std::system_error& error) {
-    throw CatalogError(Kind::kFailed, fmt::format("cannot use '{}' as the puzzle folder: {}",
-                                                  folder_, error.code().message()));
+    throw CatalogError(Code::kInternal, fmt::format("cannot use '{}' as the puzzle folder: {}",
+                                                    folder_, error.code().message()));
   }
 }
 
@@ -224,7 +220,7 @@ std::vector<std::string> Catalog::Names() const {
       }
     }
   } catch (const std::system_error& error) {
-    throw CatalogError(Kind::kFailed, "cannot list the puzzle folder: " + error.code().message());
+    throw CatalogError(Code::kInternal, "cannot list the puzzle folder: " + error.code().message());
   }
   for (const auto& [file, source] : BuiltInFiles()) {
     Path path{{}, std::string(file)};
@@ -268,7 +264,8 @@ std::string Catalog::Put(std::string_view name, std::string_view source,
 
     const std::optional<Folder::Item> old = chain.Find();
     if (old && expected.absent) {
-      throw CatalogError(Kind::kExists, fmt::format("a puzzle named '{}' exists", path.name()));
+      throw CatalogError(Code::kAlreadyExists,
+                         fmt::format("a puzzle named '{}' exists", path.name()));
     }
     CheckEtag(chain, path, expected.etag, max_source_bytes_);
     if (quota) CheckQuota(home, path, old, source.size(), *quota);

@@ -9,6 +9,8 @@
 // before using it. All calls are safe from any thread and throw only `CatalogError`.
 #pragma once
 
+#include <absl/status/status.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -19,26 +21,12 @@
 
 namespace puzzled::catalog {
 
+using Code = absl::StatusCode;
+
 // `what()` names the puzzle and the cause, and no path on the server.
-class CatalogError : public std::runtime_error {
- public:
-  enum class Kind : uint8_t {
-    kBadName,
-    kNotFound,
-    kBuiltIn,     // A built-in puzzle cannot be changed or deleted.
-    kNoFolder,    // The server keeps no folder.
-    kExists,      // A put that was to create the puzzle found one.
-    kChanged,     // The etag is not that of the stored puzzle.
-    kFull,        // The disk is full, or a limit on stored puzzles is reached.
-    kUnreadable,  // The file is too large, a link, not a plain file, or closed to the server.
-    kFailed,      // Any other failure of the file system.
-  };
-
-  CatalogError(Kind kind, const std::string& message) : std::runtime_error(message), kind_(kind) {}
-  Kind kind() const { return kind_; }
-
- private:
-  Kind kind_;
+struct CatalogError : std::runtime_error {
+  CatalogError(Code code, const std::string& message) : std::runtime_error(message), code(code) {}
+  Code code;  // The status that the API gives for it.
 };
 
 struct Entry {
@@ -66,8 +54,8 @@ class Catalog {
   // A stored file of more than `max_source_bytes` is not read.
   Catalog(std::string folder, size_t max_source_bytes);
 
-  // Sorted by bytes. It includes the names for which `Get` throws `kUnreadable`, and files whose
-  // names are not allowed (`kBadName`), so that a listing can report them.
+  // Sorted by bytes. It includes the files that `Get` refuses, as unreadable or for their names, so
+  // that a listing can report them.
   std::vector<std::string> Names() const;
 
   // A name may end in `.puzzle`, here and below; that is ignored.

@@ -34,7 +34,7 @@ std::string FaultOfPart(std::string_view part) {
 
 void RefuseName(const std::string& fault) {
   if (fault.empty()) return;
-  throw CatalogError(CatalogError::Kind::kBadName, "that cannot be a puzzle's name: " + fault);
+  throw CatalogError(Code::kInvalidArgument, "that cannot be a puzzle's name: " + fault);
 }
 
 }  // namespace

@@ -1,9 +1,10 @@
+find_package(absl CONFIG REQUIRED)
 find_package(Boost 1.74 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED)
 
 puzzled_library(gateway puzzled_base puzzled_page puzzled_proto Boost::headers
-  nlohmann_json::nlohmann_json OpenSSL::SSL)
+  absl::status absl::strings nlohmann_json::nlohmann_json OpenSSL::SSL)
 # Asio and Beast are slow to compile, so every kind of build reads them only once.
 set_target_properties(puzzled_gateway PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 

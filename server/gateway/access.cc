@@ -49,7 +49,7 @@ bool Lists(const std::vector<std::string>& list, std::string_view item) {
 
 }  // namespace
 
-Access::Access(const Options& options) : tls_(!options.private_key.empty()) {
+Access::Access(const Options& options) : tls_(options.tls.has_value()) {
   for (const std::string& host : options.allowed_hosts) {
     const size_t scheme = host.find("://");
     const std::string rest = host.substr(scheme == std::string::npos ? 0 : scheme + 3);

@@ -5,6 +5,7 @@
 #include <utility>
 #define BOOST_ASIO_HAS_CO_AWAIT 1
 #define BOOST_ASIO_HAS_STD_COROUTINE 1
+#define BOOST_BEAST_USE_STD_STRING_VIEW 1
 
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/detached.hpp>

@@ -2,8 +2,6 @@
 
 #include <poll.h>
 
-#include <stdexcept>
-
 namespace puzzled::gateway {
 namespace {
 
@@ -14,26 +12,6 @@ constexpr auto kHangUpCheckInterval = std::chrono::milliseconds(50);
 constexpr size_t kReadBytes = 16 << 10;
 
 }  // namespace
-
-asio::ssl::context MakeTlsContext(const std::string& certificate_chain,
-                                  const std::string& private_key) {
-  asio::ssl::context context(asio::ssl::context::tls_server);
-  SSL_CTX_set_min_proto_version(context.native_handle(), TLS1_2_VERSION);
-  context.set_options(SSL_OP_NO_RENEGOTIATION);
-  // Without this OpenSSL would ask for a password at the terminal.
-  context.set_password_callback([](size_t, auto) { return std::string(); });
-
-  const char* fault = "the TLS certificate is not a usable one in PEM form";
-  try {
-    context.use_certificate_chain(asio::buffer(certificate_chain));
-    fault = "the TLS key is not the certificate's, in PEM form with no password";
-    context.use_private_key(asio::buffer(private_key), asio::ssl::context::pem);
-  } catch (const boost::system::system_error&) {
-    throw std::runtime_error(fault);
-  }
-  if (SSL_CTX_check_private_key(context.native_handle()) != 1) throw std::runtime_error(fault);
-  return context;
-}
 
 Connection::Connection(asio::ip::tcp::socket socket)
     : peer_(socket.remote_endpoint().address().to_string()),

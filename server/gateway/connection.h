@@ -10,10 +10,6 @@
 
 namespace puzzled::gateway {
 
-// From PEM text. Throws `std::runtime_error`.
-asio::ssl::context MakeTlsContext(const std::string& certificate_chain,
-                                  const std::string& private_key);
-
 // The coroutines throw `boost::system::system_error` if the client has gone or takes too long.
 class Connection : public std::enable_shared_from_this<Connection> {
  public:

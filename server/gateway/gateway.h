@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,12 +23,14 @@ namespace puzzled::gateway {
 // `Authorization` and `Puzzled-Client-Id` are passed on as metadata too.
 inline constexpr const char* kPeerMetadata = "x-puzzled-peer";
 
-struct Options {
-  std::string address;  // HOST:PORT. Port 0 picks a free one.
-
-  // PEM text. With both, the gateway speaks only HTTPS.
-  std::string certificate_chain;
+struct TlsPair {
+  std::string certificate_chain;  // PEM text.
   std::string private_key;
+};
+
+struct Options {
+  std::string address;         // HOST:PORT. Port 0 picks a free one.
+  std::optional<TlsPair> tls;  // With it, the gateway speaks only HTTPS.
 
   // Other sites whose pages may call, as `https://course.example.edu`; `*` is any.
   std::vector<std::string> allowed_origins;

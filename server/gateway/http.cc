@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <nlohmann/json.hpp>
+
 namespace puzzled::gateway {
 namespace {
 
@@ -16,7 +18,12 @@ constexpr size_t kFreeBodyBytes = 64 << 10;
 constexpr size_t kLargestBodiesAtOnce = 2;
 constexpr unsigned kHttp11 = 11;
 
-std::string_view View(boost::beast::string_view text) { return {text.data(), text.size()}; }
+std::string JsonOf(const Refusal& refusal) {
+  nlohmann::ordered_json json;
+  json["error"] = {
+      {"code", refusal.code}, {"status", refusal.status}, {"message", refusal.message}};
+  return json.dump(-1, ' ', /*ensure_ascii=*/false, nlohmann::json::error_handler_t::replace);
+}
 
 }  // namespace
 
@@ -40,14 +47,10 @@ awaitable<void> Exchange::ReadHead() {
   while (!parser_.is_header_done()) co_await Parse(deadline);
 }
 
-std::string_view Exchange::method() const { return View(parser_.get().method_string()); }
-
 std::string_view Exchange::path() const {
-  const std::string_view target = View(parser_.get().target());
+  const std::string_view target = parser_.get().target();
   return target.substr(0, target.find('?'));
 }
-
-std::string_view Exchange::header(const char* name) const { return View(parser_.get()[name]); }
 
 awaitable<std::string_view> Exchange::ReadBody() {
   if (!parser_.is_done() && boost::beast::iequals(parser_.get()["Expect"], "100-continue")) {
@@ -96,10 +99,6 @@ awaitable<void> Exchange::Parse(Clock::time_point deadline) {
   }
 }
 
-void Exchange::SetHeader(const char* name, std::string_view value) {
-  response_.set(name, boost::beast::string_view(value.data(), value.size()));
-}
-
 awaitable<void> Exchange::Answer(int code, std::string_view content_type, std::string_view body) {
   SetStatus(code, content_type);
   if (code != 204 && code != 304) response_.content_length(body.size());
@@ -124,7 +123,7 @@ awaitable<void> Exchange::EndParts() {
 
 awaitable<void> Exchange::Refuse(const Refusal& refusal) {
   DropBody();
-  const std::string json = refusal.Json();
+  const std::string json = JsonOf(refusal) + '\n';
   if (serializer_.is_header_done()) {
     co_await AnswerInPart({}, json);
     co_await EndParts();

@@ -21,14 +21,14 @@ class Exchange {
   ~Exchange() { DropBody(); }
 
   awaitable<void> ReadHead();  // Waits for a request, up to the end of its headers.
-  std::string_view method() const;
-  std::string_view path() const;                    // Without the query.
-  std::string_view header(const char* name) const;  // Empty if absent.
+  std::string_view method() const { return parser_.get().method_string(); }
+  std::string_view path() const;  // Without the query.
+  std::string_view header(const char* name) const { return parser_.get()[name]; }  // Or empty.
 
   awaitable<std::string_view> ReadBody();  // The text lasts until `DropBody`.
   void DropBody();
 
-  void SetHeader(const char* name, std::string_view value);
+  void SetHeader(const char* name, std::string_view value) { response_.set(name, value); }
   awaitable<void> Answer(int code, std::string_view content_type, std::string_view body);
   // An answer of unknown length is one or more parts, none of them empty, and then its end.
   awaitable<void> AnswerInPart(std::string_view content_type, std::string_view part);

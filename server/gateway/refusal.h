@@ -10,18 +10,21 @@ namespace puzzled::gateway {
 
 // Thrown to answer with an error. `code` is an HTTP status, and `status` a gRPC code's name.
 struct Refusal : std::exception {
-  Refusal(int code, std::string_view status, std::string message)
-      : code(code), status(status), message(std::move(message)) {}
-
-  // {"error": {"code": 404, "status": "NOT_FOUND", "message": "…"}} and a newline.
-  std::string Json() const;
+  Refusal(int code, std::string status, std::string message)
+      : code(code), status(std::move(status)), message(std::move(message)) {}
 
   int code;
-  std::string_view status;
+  std::string status;
   std::string message;
 };
 
 // A client's own text, made fit to quote in a message: short, and printable ASCII.
-std::string Quotable(std::string_view text);
+inline std::string Quotable(std::string_view text) {
+  std::string quotable(text.substr(0, 300));
+  for (char& byte : quotable) {
+    if (byte < ' ' || byte > '~') byte = byte == '\n' ? ' ' : '?';
+  }
+  return quotable;
+}
 
 }  // namespace puzzled::gateway

@@ -1,10 +1,10 @@
 #include "gateway/relay.h"
 
+#include <absl/status/status.h>
 #include <google/protobuf/descriptor.h>
 #include <grpcpp/channel.h>
 
-#include <algorithm>
-
+#include "base/utf8.h"
 #include "gateway/gateway.h"
 #include "gateway/json.h"
 
@@ -20,26 +20,9 @@ constexpr size_t kMaxMetadataBytes = 2 << 10;
 constexpr size_t kSmallRequestBytes = 64 << 10;
 constexpr size_t kSmallAnswerBytes = 4 << 10;
 
-// By gRPC code, as Google's API guidelines map them.
-constexpr std::pair<int, std::string_view> kHttpStatuses[] = {
-    {200, "OK"},
-    {499, "CANCELLED"},
-    {500, "UNKNOWN"},
-    {400, "INVALID_ARGUMENT"},
-    {504, "DEADLINE_EXCEEDED"},
-    {404, "NOT_FOUND"},
-    {409, "ALREADY_EXISTS"},
-    {403, "PERMISSION_DENIED"},
-    {429, "RESOURCE_EXHAUSTED"},
-    {400, "FAILED_PRECONDITION"},
-    {409, "ABORTED"},
-    {400, "OUT_OF_RANGE"},
-    {501, "UNIMPLEMENTED"},
-    {500, "INTERNAL"},
-    {503, "UNAVAILABLE"},
-    {500, "DATA_LOSS"},
-    {401, "UNAUTHENTICATED"},
-};
+// By gRPC code, from OK to UNAUTHENTICATED, as Google's API guidelines map them.
+constexpr int kHttpStatuses[] = {200, 499, 500, 400, 504, 404, 409, 403, 429,
+                                 400, 409, 400, 501, 500, 503, 500, 401};
 
 // Looks among the API's own services, since a pool remembers each name that it failed to find.
 const protobuf::MethodDescriptor& MethodAt(std::string_view path) {
@@ -93,8 +76,7 @@ class RelayedCall {
       : connection_(exchange.connection()), step_done_(executor, Clock::time_point::max()) {
     for (const char* name : {"authorization", "puzzled-client-id"}) {
       const std::string value(exchange.header(name));
-      if (value.size() > kMaxMetadataBytes ||
-          std::ranges::any_of(value, [](unsigned char c) { return c < ' ' || c > '~'; })) {
+      if (value.size() > kMaxMetadataBytes || !IsPlainAscii(value)) {
         throw Refusal(400, "INVALID_ARGUMENT",
                       std::string("the header ") + name + " is too long, or not printable ASCII");
       }
@@ -152,11 +134,8 @@ class RelayedCall {
 
 void CheckIsJson(const Exchange& exchange) {
   // A browser lets any page post a form or plain text, but asks the server before it posts JSON.
-  constexpr std::string_view kJson = "application/json";
-  std::string_view type = exchange.header("Content-Type");
-  type = type.substr(0, type.find_first_of("; "));
-  if (!std::ranges::equal(type, kJson,
-                          [](unsigned char a, char b) { return std::tolower(a) == b; })) {
+  const std::string_view type = exchange.header("Content-Type");
+  if (!boost::beast::iequals(type.substr(0, type.find_first_of("; ")), "application/json")) {
     throw Refusal(415, "INVALID_ARGUMENT", "send the header 'Content-Type: application/json'");
   }
   const std::string_view encoding = exchange.header("Content-Encoding");
@@ -199,9 +178,10 @@ awaitable<void> Relay::Serve(Exchange& exchange) {
   grpc::Status status;
   co_await call.Finish(status);
   if (!status.ok()) {
-    const auto [code, name] = kHttpStatuses[status.error_code()];
     const std::string text = status.error_message();
-    throw Refusal(code, name, text.empty() ? "the call was broken off" : text);
+    throw Refusal(kHttpStatuses[status.error_code()],
+                  absl::StatusCodeToString(static_cast<absl::StatusCode>(status.error_code())),
+                  text.empty() ? "the call was broken off" : text);
   }
   if (method.server_streaming() && !line.empty()) {
     co_await exchange.EndParts();

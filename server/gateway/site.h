@@ -1,4 +1,4 @@
-// What is at each path.
+// What is at each path: the calls, health, metrics and the files of the web page.
 #pragma once
 
 #include "gateway/access.h"

@@ -3,8 +3,9 @@
 #include <filesystem>
 #include <limits>
 
+#include "base/folder.h"
 #include "base/quantity.h"
-#include "base/user_folder.h"
+#include "base/text.h"
 #include "service/settings.h"
 
 namespace puzzled::service {
@@ -50,9 +51,9 @@ void AddCount(CLI::App& app, const std::string& name, Count& count, const std::s
       ->capture_default_str();
 }
 
-void AddText(CLI::App& app, const std::string& name, std::string& text, const std::string& type,
-             const std::string& help) {
-  app.add_option(name, text, help)->type_name(type)->capture_default_str();
+CLI::Option* AddText(CLI::App& app, const std::string& name, std::string& text,
+                     const std::string& type, const std::string& help) {
+  return app.add_option(name, text, help)->type_name(type)->capture_default_str();
 }
 
 void AddAccessFlags(CLI::App& app, Settings& settings) {
@@ -107,10 +108,10 @@ void AddOperationFlags(CLI::App& app, Settings& settings) {
   AddTime(app, "--drain-time", settings.drain_seconds, "How long searches may go on after SIGTERM",
           ZeroTime::kZero)
       ->default_str("5s");
-  AddText(app, "--log-level", settings.log_level, "LEVEL", "The least that is logged");
-  app.get_option("--log-level")->check(CLI::IsMember({"debug", "info", "warning", "error", "off"}));
-  AddText(app, "--log-format", settings.log_format, "FORMAT", "Of the log, on standard error");
-  app.get_option("--log-format")->check(CLI::IsMember({"text", "json"}));
+  AddText(app, "--log-level", settings.log_level, "LEVEL", "The least that is logged")
+      ->check(CLI::IsMember({"debug", "info", "warning", "error", "off"}));
+  AddText(app, "--log-format", settings.log_format, "FORMAT", "Of the log, on standard error")
+      ->check(CLI::IsMember({"text", "json"}));
   app.add_flag("--exit-with-stdin", settings.exit_with_stdin,
                "Stop at once when standard input is closed");
 }
@@ -135,10 +136,7 @@ Settings PrivateSettings() {
 void AddEnvironmentNames(CLI::App& app) {
   for (CLI::Option* option : app.get_options()) {
     if (option == app.get_help_ptr()) continue;
-    std::string name = "PUZZLED_" + option->get_lnames().front();
-    for (char& letter : name)
-      letter = letter == '-' ? '_' : static_cast<char>(std::toupper(letter));
-    option->envname(name);
+    option->envname("PUZZLED_" + Upper(Replaced(option->get_lnames().front(), "-", "_")));
   }
 }
 

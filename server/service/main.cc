@@ -11,7 +11,6 @@
 #include <cstdlib>
 #include <system_error>
 
-#include "service/handlers/call.h"
 #include "service/monitoring/log.h"
 #include "service/server.h"
 #include "service/settings.h"

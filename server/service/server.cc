@@ -14,7 +14,6 @@
 #include <future>
 
 #include "service/monitoring/log.h"
-#include "service/transport/dispatcher.h"
 #include "service/transport/endpoints.h"
 #include "service/transport/listening.h"
 #include "service/wire/clip.h"
@@ -97,7 +96,7 @@ void CaptureLibraryLogs() {
 #endif
 }
 
-std::shared_ptr<grpc::ServerCredentials> CredentialsOf(const std::optional<TlsPair>& tls) {
+std::shared_ptr<grpc::ServerCredentials> CredentialsOf(const std::optional<gateway::TlsPair>& tls) {
   if (!tls) return grpc::InsecureServerCredentials();
   grpc::SslServerCredentialsOptions options;
   options.pem_key_cert_pairs.push_back({tls->private_key, tls->certificate_chain});
@@ -119,23 +118,7 @@ void SetTransportOptions(const std::string& address, grpc::ServerBuilder& builde
 
 }  // namespace
 
-// Each part uses those above it, and is destroyed before them.
-struct Server::Parts {
-  explicit Parts(const Settings& settings) : dispatcher(settings) {}
-
-  void StartGrpc(const Settings& settings, const std::optional<TlsPair>& tls);
-  void StartGateway(gateway::Options options, const std::optional<TlsPair>& tls);
-
-  Dispatcher dispatcher;
-  std::vector<std::unique_ptr<grpc::Service>> services = MakeServices(dispatcher);
-  std::unique_ptr<grpc::Server> server;
-  std::shared_ptr<grpc::Channel> own_channel;
-  std::optional<gateway::Gateway> gateway;
-  std::string grpc_address;
-  std::string http_address = "off";
-};
-
-void Server::Parts::StartGrpc(const Settings& settings, const std::optional<TlsPair>& tls) {
+void Server::StartGrpc(const Settings& settings, const std::optional<gateway::TlsPair>& tls) {
   CheckAddressIsFree(settings.listen);
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
@@ -143,53 +126,41 @@ void Server::Parts::StartGrpc(const Settings& settings, const std::optional<TlsP
   SetTransportOptions(settings.listen, builder);
   int port = 0;
   builder.AddListeningPort(settings.listen, CredentialsOf(tls), &port);
-  for (const auto& service : services) builder.RegisterService(service.get());
+  for (const auto& service : services_) builder.RegisterService(service.get());
   if (!settings.tokens_file.empty()) {
     std::vector<std::unique_ptr<hooks::ServerInterceptorFactoryInterface>> guards;
-    guards.push_back(std::make_unique<ReflectionGuard>(dispatcher));
+    guards.push_back(std::make_unique<ReflectionGuard>(dispatcher_));
     builder.experimental().SetInterceptorCreators(std::move(guards));
   }
-  server = builder.BuildAndStart();
-  if (!server) throw std::runtime_error("cannot listen on " + settings.listen);
+  server_ = builder.BuildAndStart();
+  if (!server_) throw std::runtime_error("cannot listen on " + settings.listen);
   for (const char* name : {"puzzled.v1.SolverService", "puzzled.v1.CatalogService"}) {
-    server->GetHealthCheckService()->SetServingStatus(name, true);
+    server_->GetHealthCheckService()->SetServingStatus(name, true);
   }
-  own_channel = server->InProcessChannel({});
-  grpc_address = WithPort(settings.listen, port);
+  own_channel_ = server_->InProcessChannel({});
+  grpc_address_ = WithPort(settings.listen, port);
 }
 
-void Server::Parts::StartGateway(gateway::Options options, const std::optional<TlsPair>& tls) {
-  if (tls) {
-    options.certificate_chain = tls->certificate_chain;
-    options.private_key = tls->private_key;
-  }
-  options.max_body_bytes = 2 * kMaxRequestBytes;  // JSON is wordier.
-  options.healthy = [this] { return !dispatcher.closed(); };
-  options.metrics = [this] { return dispatcher.RenderMetrics(); };
-  gateway.emplace(options, own_channel);
-  http_address = WithPort(options.address, gateway->port());
-}
-
-Server::Server(const Settings& settings) : parts_(std::make_unique<Parts>(settings)) {
+Server::Server(const Settings& settings)
+    : dispatcher_(settings), services_(MakeServices(dispatcher_)) {
   CaptureLibraryLogs();
-  std::optional<TlsPair> tls;
+  gateway::Options http = settings.http;
   if (!settings.tls_certificate_file.empty()) {
-    tls = ReadTlsPair(settings.tls_certificate_file, settings.tls_key_file);
+    http.tls = ReadTlsPair(settings.tls_certificate_file, settings.tls_key_file);
   }
-  parts_->StartGrpc(settings, tls);
-  if (settings.http.address != "off") parts_->StartGateway(settings.http, tls);
+  StartGrpc(settings, http.tls);
+  if (http.address == "off") return;
+  http.max_body_bytes = 2 * kMaxRequestBytes;  // JSON is wordier.
+  http.healthy = [this] { return !dispatcher_.closed(); };
+  http.metrics = [this] { return dispatcher_.RenderMetrics(); };
+  http_address_ = WithPort(http.address, gateway_.emplace(http, own_channel_).port());
 }
 
 Server::~Server() {
-  parts_->dispatcher.CancelAll();
-  parts_->dispatcher.AwaitIdle(kSecondsToUnwind);
-  parts_->server->Shutdown(std::chrono::system_clock::now() + kTimeForLastWords);
+  dispatcher_.CancelAll();
+  dispatcher_.AwaitIdle(kSecondsToUnwind);
+  server_->Shutdown(std::chrono::system_clock::now() + kTimeForLastWords);
 }
-
-const std::string& Server::grpc_address() const { return parts_->grpc_address; }
-const std::string& Server::http_address() const { return parts_->http_address; }
-
-void Server::ReloadTokens() { parts_->dispatcher.ReloadTokens(); }
 
 void Server::KeepAwake() {
   const grpc::Slice nothing;
@@ -197,18 +168,18 @@ void Server::KeepAwake() {
   grpc::ByteBuffer response;
   grpc::ClientContext context;
   const auto answered = std::make_shared<std::promise<void>>();
-  grpc::GenericStub(parts_->own_channel)
+  grpc::GenericStub(own_channel_)
       .UnaryCall(&context, "/grpc.health.v1.Health/Check", {}, &request, &response,
                  [answered](const grpc::Status&) { answered->set_value(); });
   answered->get_future().wait();
 }
 
 void Server::Drain(const std::function<bool()>& patient) {
-  parts_->server->GetHealthCheckService()->Shutdown();
-  parts_->dispatcher.Close();
-  while (patient() && !parts_->dispatcher.AwaitIdle(kDrainPollSeconds)) {
+  server_->GetHealthCheckService()->Shutdown();
+  dispatcher_.Close();
+  while (patient() && !dispatcher_.AwaitIdle(kDrainPollSeconds)) {
   }
-  parts_->dispatcher.CancelAll();
+  dispatcher_.CancelAll();
 }
 
 }  // namespace puzzled::service

@@ -1,11 +1,13 @@
 // A running server: gRPC with health and reflection, and the HTTP gateway beside it.
 #pragma once
 
+#include <grpcpp/server.h>
+
 #include <functional>
 #include <memory>
 #include <string>
 
-#include "service/settings.h"
+#include "service/transport/dispatcher.h"
 
 namespace puzzled::service {
 
@@ -16,10 +18,10 @@ class Server {
   ~Server();
 
   // With the ports that were bound.
-  const std::string& grpc_address() const;
-  const std::string& http_address() const;  // Or "off".
+  const std::string& grpc_address() const { return grpc_address_; }
+  const std::string& http_address() const { return http_address_; }  // Or "off".
 
-  void ReloadTokens();
+  void ReloadTokens() { dispatcher_.ReloadTokens(); }
 
   // Each of gRPC's callback threads sleeps for 100 ms after a second without work, and a request
   // that finds them all asleep must wait. Calling this more often than that keeps one awake.
@@ -30,8 +32,16 @@ class Server {
   void Drain(const std::function<bool()>& patient);
 
  private:
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
+  void StartGrpc(const Settings& settings, const std::optional<gateway::TlsPair>& tls);
+
+  // Each part uses those above it, and is destroyed before them.
+  Dispatcher dispatcher_;
+  std::vector<std::unique_ptr<grpc::Service>> services_;
+  std::unique_ptr<grpc::Server> server_;
+  std::shared_ptr<grpc::Channel> own_channel_;
+  std::optional<gateway::Gateway> gateway_;
+  std::string grpc_address_;
+  std::string http_address_ = "off";
 };
 
 }  // namespace puzzled::service

@@ -45,6 +45,25 @@ TEST(DecodeText, ReadsEachEncodingAsPeopleSaveIt) {
   for (const auto& [bytes, text] : cases) EXPECT_EQ(DecodeText(bytes), text);
 }
 
+TEST(DecodeText, ReadsUtf16ThatHasNoBomAndBeginsInAnotherScript) {
+  const std::string rest = "\r\nada,student\r\nbob,student\r\n";
+  // U+4E00 has a zero byte on the other side than a Latin letter's.
+  for (const auto& [unit, letter] : {std::pair{u'ж', "ж"}, {u'京', "京"}}) {
+    const std::u16string units =
+        u'一' + std::u16string(20, unit) + std::u16string(rest.begin(), rest.end());
+    std::string little;
+    std::string big;
+    for (const char16_t code : units) {
+      little += {static_cast<char>(code), static_cast<char>(code >> 8)};
+      big += {static_cast<char>(code >> 8), static_cast<char>(code)};
+    }
+    EXPECT_EQ(DecodeText(little, LineEnds::kAsSaved), "一" + Repeated(letter, 20) + rest);
+    EXPECT_EQ(DecodeText(big, LineEnds::kAsSaved), "一" + Repeated(letter, 20) + rest);
+  }
+  const std::string stray_zero = std::string(41, 'x') + '\0';
+  EXPECT_EQ(DecodeText(stray_zero), stray_zero);
+}
+
 TEST(DecodeText, KeepsDamageToTheDamagedCharacter) {
   EXPECT_EQ(DecodeText("\ufeffCafé \x92 x"), "Café \ufffd x");
   EXPECT_EQ(DecodeText(Repeated("é", 20) + " \x92"), Repeated("é", 20) + " \ufffd");

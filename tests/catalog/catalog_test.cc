@@ -14,15 +14,15 @@ namespace puzzled::catalog {
 namespace {
 
 namespace fs = std::filesystem;
-using enum CatalogError::Kind;
+using enum absl::StatusCode;
 
 constexpr size_t kMaxSourceBytes = 4 << 20;
 
-std::optional<CatalogError::Kind> FailureOf(const std::function<void()>& call) {
+std::optional<Code> FailureOf(const std::function<void()>& call) {
   try {
     call();
   } catch (const CatalogError& error) {
-    return error.kind();
+    return error.code;
   }
   return std::nullopt;
 }
@@ -48,14 +48,14 @@ TEST(BuiltIn, AreTheFilesOfThePuzzleFolder) {
     ++count;
   }
   EXPECT_EQ(catalog.Names().size(), count);
-  EXPECT_EQ(FailureOf([&] { catalog.Put("new", "text"); }), kNoFolder);
+  EXPECT_EQ(FailureOf([&] { catalog.Put("new", "text"); }), kFailedPrecondition);
   EXPECT_EQ(FailureOf([&] { catalog.Get("new"); }), kNotFound);
 }
 
 TEST_F(Store, BuiltInsCannotBeChanged) {
   for (const char* name : {"hanoi", "hanoi.puzzle", "builtin/hanoi", "builtin/new"}) {
-    EXPECT_EQ(FailureOf([&] { store.Put(name, "text"); }), kBuiltIn) << name;
-    EXPECT_EQ(FailureOf([&] { store.Delete(name); }), kBuiltIn) << name;
+    EXPECT_EQ(FailureOf([&] { store.Put(name, "text"); }), kFailedPrecondition) << name;
+    EXPECT_EQ(FailureOf([&] { store.Delete(name); }), kFailedPrecondition) << name;
   }
   EXPECT_TRUE(fs::is_empty(scratch / "store"));
 }
@@ -109,9 +109,9 @@ TEST_F(Store, RefusesNamesThatCouldLeaveTheFolder) {
                                           std::string("a\0b", 3),
                                           std::string(129, 'x')};
   for (const std::string& name : names) {
-    EXPECT_EQ(FailureOf([&] { store.Put(name, "text"); }), kBadName) << name;
-    EXPECT_EQ(FailureOf([&] { store.Get(name); }), kBadName) << name;
-    EXPECT_EQ(FailureOf([&] { store.Delete(name); }), kBadName) << name;
+    EXPECT_EQ(FailureOf([&] { store.Put(name, "text"); }), kInvalidArgument) << name;
+    EXPECT_EQ(FailureOf([&] { store.Get(name); }), kInvalidArgument) << name;
+    EXPECT_EQ(FailureOf([&] { store.Delete(name); }), kInvalidArgument) << name;
   }
   EXPECT_TRUE(fs::is_empty(scratch / "store"));
 }
@@ -120,14 +120,14 @@ TEST_F(Store, FollowsNoLink) {
   const std::string secret = scratch.Write("outside/secret.puzzle", "secret");
   fs::create_symlink(secret, scratch / "store/link.puzzle");
   fs::create_symlink(scratch / "outside", scratch / "store/out");
-  EXPECT_EQ(FailureOf([&] { store.Get("link"); }), kUnreadable);
-  EXPECT_EQ(FailureOf([&] { store.Get("out/secret"); }), kUnreadable);
-  EXPECT_EQ(FailureOf([&] { store.Put("out/secret", "text"); }), kUnreadable);
-  EXPECT_EQ(FailureOf([&] { store.Delete("out/secret"); }), kUnreadable);
+  EXPECT_EQ(FailureOf([&] { store.Get("link"); }), kFailedPrecondition);
+  EXPECT_EQ(FailureOf([&] { store.Get("out/secret"); }), kFailedPrecondition);
+  EXPECT_EQ(FailureOf([&] { store.Put("out/secret", "text"); }), kFailedPrecondition);
+  EXPECT_EQ(FailureOf([&] { store.Delete("out/secret"); }), kFailedPrecondition);
   EXPECT_FALSE(Lists("out/secret"));
   store.Put("link", "replaces the link");
   fs::create_symlink(secret, scratch / "store/.writing");
-  EXPECT_EQ(FailureOf([&] { store.Put("other", "text"); }), kUnreadable);
+  EXPECT_EQ(FailureOf([&] { store.Put("other", "text"); }), kFailedPrecondition);
   EXPECT_EQ(Catalog(scratch / "outside", kMaxSourceBytes).Get("secret").source, "secret");
 }
 
@@ -137,7 +137,7 @@ TEST_F(Store, ListsOddFilesAndIsNotHarmedByThem) {
   scratch.Write("store/huge.puzzle", std::string(kMaxSourceBytes + 1, ' '));
   for (const char* name : {"pipe", "folder", "huge"}) {
     EXPECT_TRUE(Lists(name));
-    EXPECT_EQ(FailureOf([&] { store.Get(name); }), kUnreadable) << name;
+    EXPECT_EQ(FailureOf([&] { store.Get(name); }), kFailedPrecondition) << name;
   }
   scratch.Write("store/largest.puzzle", std::string(kMaxSourceBytes, ' '));
   EXPECT_EQ(store.Get("largest").source.size(), kMaxSourceBytes);
@@ -154,15 +154,15 @@ TEST_F(Store, ListsOddFilesAndIsNotHarmedByThem) {
 
 TEST_F(Store, AnEtagSeesOtherWritersAndEditsByHand) {
   const std::string first = store.Put("mine", "one", {.absent = true});
-  EXPECT_EQ(FailureOf([&] { store.Put("mine", "two", {.absent = true}); }), kExists);
+  EXPECT_EQ(FailureOf([&] { store.Put("mine", "two", {.absent = true}); }), kAlreadyExists);
   const std::string second =
       Catalog(scratch / "store", kMaxSourceBytes).Put("mine", "two", {first});
-  EXPECT_EQ(FailureOf([&] { store.Put("mine", "three", {first}); }), kChanged);
+  EXPECT_EQ(FailureOf([&] { store.Put("mine", "three", {first}); }), kAborted);
   scratch.Write("store/mine.puzzle", "TWO");
-  EXPECT_EQ(FailureOf([&] { store.Delete("mine", second); }), kChanged);
+  EXPECT_EQ(FailureOf([&] { store.Delete("mine", second); }), kAborted);
   EXPECT_EQ(store.Get("mine").source, "TWO");
   store.Delete("mine");
-  EXPECT_EQ(FailureOf([&] { store.Put("mine", "four", {second}); }), kChanged);
+  EXPECT_EQ(FailureOf([&] { store.Put("mine", "four", {second}); }), kAborted);
 }
 
 TEST_F(Store, RacingWritersLoseNoUpdate) {
@@ -196,11 +196,11 @@ TEST_F(Store, AQuotaBoundsOneFolder) {
     return FailureOf([&] { store.Put(name, text, {}, Quota{.puzzles = 2, .bytes = 10}); });
   };
   EXPECT_EQ(put("ada/a", "12345"), std::nullopt);
-  EXPECT_EQ(put("ada/deep/b", "123456"), kFull);
+  EXPECT_EQ(put("ada/deep/b", "123456"), kResourceExhausted);
   EXPECT_EQ(put("ada/deep/b", "1"), std::nullopt);
-  EXPECT_EQ(put("ada/c", "1"), kFull);
+  EXPECT_EQ(put("ada/c", "1"), kResourceExhausted);
   EXPECT_EQ(put("ada/a", "123456789"), std::nullopt);
-  EXPECT_EQ(put("ada/a", "1234567890"), kFull);
+  EXPECT_EQ(put("ada/a", "1234567890"), kResourceExhausted);
   EXPECT_EQ(put("bob/a", "1234567890"), std::nullopt);
 }
 

@@ -39,6 +39,16 @@ def stored(server):
     return {puzzle["name"]: puzzle["error"] for puzzle in puzzles if not puzzle["built_in"]}
 
 
+def test_a_get_and_a_put_leave_a_utf8_file_and_its_etag_as_they_were(start_store, folder):
+    server = start_store()
+    saved = "\ufeff" + counting(2).replace("\n", "\r\n")
+    (folder / "count.puzzle").write_bytes(saved.encode())
+    puzzle = server.call("GetPuzzle", {"name": "count"})["puzzle"]
+    assert puzzle["source"] == saved
+    assert put(server, "count", puzzle["source"]) == puzzle["etag"]
+    assert (folder / "count.puzzle").read_bytes() == saved.encode()
+
+
 def test_edits_by_hand_are_seen_and_a_broken_file_harms_no_other(start_store, folder):
     server = start_store()
     etag = put(server, "count", counting(2))

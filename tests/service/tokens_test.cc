@@ -135,6 +135,13 @@ TEST_F(TokenFiles, AreNotGuessedFromAnUnclearList) {
   EXPECT_TRUE(Class("ada\nAda\n", {.teachers = {"ada"}}).starts_with(":2: line 1 also gives"));
 }
 
+TEST_F(TokenFiles, AreNotMadeFromAListWithAnOpenQuote) {
+  EXPECT_EQ(Class("ada\n\"bob\ncy\n"), ":2: a quote is never closed");
+  EXPECT_EQ(Class("Seat,Name\n1,ada\n2,\"bob\n3,cy\n"), ":3: a quote is never closed");
+  EXPECT_EQ(Class("\"ada\nbob\n\"cy\"\n"), ":1: a quote is never closed");
+  EXPECT_EQ(Class("\"Ada\" King\nBob \"B\n"), "ada-king bob-b ");
+}
+
 TEST_F(TokenFiles, KeepTheTokensOfThoseWhoStay) {
   const std::string old = scratch.Write("old", "ada student a-token\nbob student b-token\n");
   EXPECT_EQ(Class("cy\nada\n", {.keep = old}), "cy ada ");

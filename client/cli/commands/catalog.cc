@@ -1,7 +1,7 @@
 // The commands that check, show, list and store puzzles, without searching them.
 #include <fmt/format.h>
 
-#include "base/user_folder.h"
+#include "base/folder.h"
 #include "cli/built_in.h"
 #include "cli/commands/commands.h"
 #include "cli/files.h"

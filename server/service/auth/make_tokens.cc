@@ -1,5 +1,6 @@
 #include "service/auth/make_tokens.h"
 
+#include <absl/strings/escaping.h>
 #include <fmt/format.h>
 #include <openssl/rand.h>
 
@@ -8,7 +9,7 @@
 #include <map>
 #include <set>
 
-#include "base/digest.h"
+#include "base/csv.h"
 #include "base/text.h"
 #include "catalog/names.h"
 #include "service/auth/tokens_file.h"
@@ -29,18 +30,29 @@ struct Person {
   Role role = Role::kStudent;
 };
 
-// Takes the separator that splits the most rows.
-std::vector<TableRow> ReadClassTable(std::string_view text) {
-  std::vector<TableRow> best = ReadTable(text, '\t');
-  const auto split_rows = [](const std::vector<TableRow>& rows) {
-    return std::ranges::count_if(rows, [](const TableRow& row) { return row.cells.size() > 1; });
-  };
-  for (const char separator : {';', '|', ','}) {
-    std::vector<TableRow> rows = ReadTable(text, separator);
-    if (split_rows(rows) > split_rows(best)) best = std::move(rows);
+// An open quote would swallow the rows below it, up to the end or to the next quoted cell.
+void CheckQuotesAreClosed(std::string_view text, char separator, const std::string& path) {
+  for (CsvReader reader(text, {&separator, 1}); !reader.rest().empty();) {
+    const size_t line = reader.line();
+    const CsvCell cell = reader.NextCell();
+    if (cell.quoting == Quoting::kUnclosed ||
+        (cell.quoting == Quoting::kPartial && cell.text.find('\n') != std::string::npos)) {
+      throw TokensError(fmt::format("{}:{}: a quote is never closed", path, line));
+    }
   }
-  if (text.starts_with("sep=") && !best.empty()) best.erase(best.begin());
-  return best;
+}
+
+// Takes the separator that splits the most rows.
+std::vector<TableRow> ReadClassTable(const std::string& path) {
+  const std::string text = ReadTextFile(path);
+  const char separator = std::ranges::max({'\t', ';', '|', ','}, {}, [&](char candidate) {
+    return std::ranges::count_if(ReadTable(text, candidate),
+                                 [](const TableRow& row) { return row.cells.size() > 1; });
+  });
+  CheckQuotesAreClosed(text, separator, path);
+  std::vector<TableRow> rows = ReadTable(text, separator);
+  if (text.starts_with("sep=") && !rows.empty()) rows.erase(rows.begin());
+  return rows;
 }
 
 bool IsPartOfLetter(char byte) { return (byte & 0x80) != 0 || std::isalpha(byte) != 0; }
@@ -117,7 +129,7 @@ Person PersonInBareRow(TableRow row, const std::string& path) {
 }
 
 std::vector<Person> ReadClass(const MakeTokensOptions& options) {
-  const std::vector<TableRow> rows = ReadClassTable(ReadTextFile(options.names_file));
+  const std::vector<TableRow> rows = ReadClassTable(options.names_file);
   size_t number = 0;
   const char* end = options.column.data() + options.column.size();
   const bool by_number =
@@ -179,7 +191,7 @@ std::string NewToken() {
   if (RAND_bytes(reinterpret_cast<unsigned char*>(bytes.data()), bytes.size()) != 1) {
     throw TokensError("the system gave no random numbers");
   }
-  return "pz" + Hex(bytes);
+  return "pz" + absl::BytesToHexString(bytes);
 }
 
 }  // namespace

@@ -2,9 +2,8 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
-#include <mutex>
 #include <optional>
+#include <shared_mutex>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -32,7 +31,7 @@ class TokensError : public std::runtime_error {
 // A file with lines of `NAME ROLE TOKEN`. Safe to use from any thread.
 class Tokens {
  public:
-  explicit Tokens(std::string path);  // Throws `TokensError`.
+  explicit Tokens(std::string path) : path_(std::move(path)) { Reload(); }  // Throws `TokensError`.
 
   // Reads the file again. If that throws `TokensError`, the old tokens stay in force.
   void Reload();
@@ -44,12 +43,15 @@ class Tokens {
   size_t size() const;
 
  private:
-  struct Holder;
-  std::shared_ptr<const std::vector<Holder>> holders() const;
+  // A token is kept as its digest, so that the time of a comparison does not reveal its length.
+  struct Holder {
+    Identity identity;
+    std::string digest;
+  };
 
   std::string path_;
-  mutable std::mutex mutex_;
-  std::shared_ptr<const std::vector<Holder>> holders_;
+  mutable std::shared_mutex mutex_;
+  std::vector<Holder> holders_;
 };
 
 }  // namespace puzzled::service

@@ -107,14 +107,14 @@ std::string ReadTextFile(const std::string& path) {
     throw TokensError(
         error.code() == std::errc::file_too_large
             ? fmt::format("{}: the file is over {} MiB", path, kMaxTokensFileBytes >> 20)
-            : fmt::format("cannot read {}: {}", path, error.code().message()));
+            : error.what());
   }
   if (bytes.starts_with("PK\3\4") || bytes.starts_with("\xD0\xCF\x11\xE0") ||
       bytes.starts_with("{\\rtf")) {
     throw TokensError(path + ": this is a workbook or a document; save it as CSV or plain text");
   }
   std::string text = DecodeText(bytes);
-  // Zeros are left by binary data, and by UTF-16 that has no BOM and begins with no Latin letter.
+  // Zeros are left by binary data, and by UTF-16 that has no BOM and few Latin characters.
   if (const size_t zero = text.find('\0'); zero != std::string::npos) {
     throw TokensError(fmt::format("{}:{}: there is a zero byte; save the file as UTF-8 text", path,
                                   1 + std::count(text.data(), text.data() + zero, '\n')));

@@ -1,9 +1,6 @@
 #include "service/handlers/call.h"
 
 #include <fmt/core.h>
-#include <google/protobuf/message_lite.h>
-
-#include <ctime>
 
 #include "service/wire/clip.h"
 #include "service/wire/errors.h"
@@ -19,22 +16,6 @@ constexpr size_t kWindowBytes = 512 << 10;
 constexpr size_t kRequestCopies = 4;
 
 }  // namespace
-
-double WallSeconds() {
-  timespec now{};
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) * 1e-9;
-}
-
-Call::Call(Resources& resources, Transport& transport, scheduler::Job& job,
-           std::optional<Identity> identity, double arrived, CallRecord& record)
-    : resources_(resources),
-      transport_(transport),
-      job_(job),
-      identity_(std::move(identity)),
-      arrived_(arrived),
-      record_(record),
-      buffers_({}, &job) {}
 
 void Call::Parse(google::protobuf::MessageLite& request) {
   const size_t bytes = transport_.request_bytes();

@@ -6,22 +6,19 @@
 // it, and throws to refuse. Only endpoints.cc and server.cc know gRPC.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
-#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
 
 #include "catalog/catalog.h"
 #include "model/limits.h"
+#include "puzzled/v1/search.pb.h"
 #include "scheduler/scheduler.h"
 #include "service/auth/tokens.h"
 #include "service/handlers/puzzle_cache.h"
 #include "service/settings.h"
-
-namespace google::protobuf {
-class MessageLite;
-}
 
 namespace puzzled::service {
 
@@ -35,6 +32,8 @@ class Transport {
   // The job is cancelled when the call is, and woken when a message has gone out.
   virtual void Attach(std::shared_ptr<scheduler::Job> job) = 0;
 
+  virtual std::string address() const = 0;                       // The client's, without its port.
+  virtual std::string_view metadata(const char* key) const = 0;  // Empty if absent.
   virtual size_t request_bytes() const = 0;
   virtual bool Parse(google::protobuf::MessageLite& request) = 0;
 
@@ -56,23 +55,29 @@ struct Resources {
   PuzzleCache cache{settings.cache};
 };
 
-// What a handler has to add to the log and the metrics.
+// A monotonic clock.
+inline double WallSeconds() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+// What is known of a call, for the log and the metrics. A handler fills in from `puzzle` on.
 struct CallRecord {
+  std::string method;
+  std::string address;
+  double arrived = WallSeconds();
+  std::optional<Identity> identity;  // None on a server without tokens.
+  std::string caller;
   std::string puzzle;
   std::string strategy;
   std::string outcome;
   bool native = false;
-  uint64_t expanded = 0;
-  uint64_t peak_bytes = 0;
-  double seconds = 0;
+  v1::Stats stats;
 };
-
-double WallSeconds();  // A monotonic clock.
 
 class Call {
  public:
-  Call(Resources& resources, Transport& transport, scheduler::Job& job,
-       std::optional<Identity> identity, double arrived, CallRecord& record);
+  Call(Resources& resources, Transport& transport, scheduler::Job& job, CallRecord& record)
+      : resources_(resources), transport_(transport), job_(job), record_(record) {}
 
   template <typename Request>
   Request Read() {
@@ -91,8 +96,8 @@ class Call {
   Resources& resources() const { return resources_; }
   const Settings& settings() const { return resources_.settings; }
   scheduler::Job& job() const { return job_; }
-  const std::optional<Identity>& identity() const { return identity_; }  // None without tokens.
-  double elapsed_seconds() const { return WallSeconds() - arrived_; }
+  const std::optional<Identity>& identity() const { return record_.identity; }
+  double elapsed_seconds() const { return WallSeconds() - record_.arrived; }
   CallRecord& record() const { return record_; }
 
  private:
@@ -102,10 +107,8 @@ class Call {
   Resources& resources_;
   Transport& transport_;
   scheduler::Job& job_;
-  std::optional<Identity> identity_;
-  double arrived_;
   CallRecord& record_;
-  Budget buffers_;  // The request and the unsent messages count towards the server's total.
+  Budget buffers_{{}, &job_};  // The request and the unsent messages count as the server's memory.
   size_t charged_unsent_ = 0;
 };
 

@@ -50,12 +50,17 @@ void RequireSendable(const std::string& source, Code code) {
                                   source.size(), kMaxSentSourceBytes));
 }
 
+// UTF-8 is kept byte for byte, BOM included, so that a get and a put leave a file's etag as it was.
+std::string SourceText(const std::string& bytes) {
+  return IsValidUtf8(bytes) && bytes.find('\0') == std::string::npos ? bytes : DecodeText(bytes);
+}
+
 // Returns false if the puzzle was deleted since the folder was read.
 bool WriteListing(Call& call, const std::string& name, Detail detail, v1::Puzzle& out) {
   try {
     Describe(call, NamedFile(call.resources().catalog.Get(name)), {}, detail, out);
   } catch (const catalog::CatalogError& error) {
-    if (error.kind() == catalog::CatalogError::Kind::kNotFound) return false;
+    if (error.code == Code::kNotFound) return false;
     out.set_name(Clip(name));
     out.set_error(Clip(error.what()));
   }
@@ -107,7 +112,7 @@ void HandleGetPuzzle(Call& call) {
   const PuzzleFile puzzle = FindPuzzle(call, request.name());
   v1::GetPuzzleResponse response;
   v1::Puzzle& out = *response.mutable_puzzle();
-  out.set_source(DecodeText(puzzle.entry.source, LineEnds::kAsSaved));
+  out.set_source(SourceText(puzzle.entry.source));
   RequireSendable(out.source(), Code::kResourceExhausted);
   *response.mutable_diagnostics() = Describe(call, puzzle, {}, Detail::kFull, out);
   call.Send(response);
@@ -140,9 +145,9 @@ void HandlePutPuzzle(Call& call) {
   }
   std::string_view name = request.name();
   if (name.ends_with(catalog::kExtension)) name.remove_suffix(catalog::kExtension.size());
-  const PuzzleFile puzzle = NamedFile(
-      {Clip(name), DecodeText(request.source().empty() ? request.source_file() : request.source(),
-                              LineEnds::kAsSaved)});
+  const PuzzleFile puzzle =
+      NamedFile({Clip(name),
+                 SourceText(request.source().empty() ? request.source_file() : request.source())});
   RequireSendable(puzzle.entry.source, Code::kInvalidArgument);
 
   v1::PutPuzzleResponse response;

@@ -83,7 +83,7 @@ void VerifyPlan(const v1::VerifyRequest& request, Session& session, v1::VerifyRe
   out.set_valid(verdict.valid);
   out.set_cost(verdict.cost);
   out.set_length(verdict.steps);
-  out.set_cheapest(kAnswers.ToWire(verdict.optimal));
+  out.set_cheapest(ToWire(verdict.optimal));
   if (verdict.cheapest_cost) out.set_best_cost(*verdict.cheapest_cost);
   if (verdict.first_mistake) out.set_first_mistake(*verdict.first_mistake);
   WriteStrings(verdict.notes, *out.mutable_notes());
@@ -97,7 +97,7 @@ void VerifyPlan(const v1::VerifyRequest& request, Session& session, v1::VerifyRe
 
 void WriteFinding(const grading::Finding& finding, const StateWriter& writer, bool pictures,
                   v1::Finding& out) {
-  out.set_verdict(kAnswers.ToWire(finding.answer));
+  out.set_verdict(ToWire(finding.answer));
   out.set_violations(finding.violations);
   if (!finding.counterexample) return;
   const grading::Counterexample& example = *finding.counterexample;
@@ -135,12 +135,12 @@ void AuditPuzzle(const v1::AuditRequest& request, Session& session, v1::AuditRes
   const grading::AuditReport report =
       grading::Audit(session.model(), session.budget(), request.heuristic());
   session.Conclude(report.outcome, report.message, report.error, out);
-  out.set_passed(kAnswers.ToWire(report.passed));
+  out.set_passed(ToWire(report.passed));
   out.set_complete(report.complete);
   out.set_states(report.states);
   out.set_states_checked(report.states_checked);
   out.set_depth_checked(report.depth_checked);
-  out.mutable_solvable()->set_verdict(kAnswers.ToWire(report.solvable));
+  out.mutable_solvable()->set_verdict(ToWire(report.solvable));
   if (report.cheapest_cost) out.set_best_cost(*report.cheapest_cost);
   out.set_declares_reversible(report.declares_reversible);
   WriteActionFindings(report, out);
@@ -197,7 +197,7 @@ State Replay(const v1::ListMovesRequest& request, Session& session, v1::ListMove
 }
 
 void WriteRating(const grading::Rating& rating, v1::Rating& out) {
-  out.set_value(kGameValues.ToWire(rating.value));
+  out.set_value(ToWire(rating.value));
   if (rating.solvable == grading::Answer::kYes) out.set_value(v1::GAME_VALUE_WIN);
   if (rating.solvable == grading::Answer::kNo) out.set_value(v1::GAME_VALUE_LOSS);
   if (rating.moves) out.set_moves(*rating.moves);

@@ -75,7 +75,7 @@ PuzzleFile FindPuzzle(Call& call, std::string_view name) {
   try {
     return NamedFile(call.resources().catalog.Get(name));
   } catch (const catalog::CatalogError& error) {
-    if (error.kind() != catalog::CatalogError::Kind::kNotFound) throw;
+    if (error.code != Code::kNotFound) throw;
     throw Refusal(Code::kNotFound, error.what() + Suggestion(call, name));
   }
 }

@@ -14,6 +14,9 @@
 namespace puzzled::service {
 namespace {
 
+// A small search ends before the first beat, and so is answered all at once.
+constexpr double kFirstBeatSeconds = 0.01;
+constexpr double kBeatSeconds = 0.05;
 constexpr double kFirstProgressSeconds = 0.05;
 constexpr double kProgressSeconds = 0.2;
 // There is no progress before `started`, but some is sent: nginx cuts a stream that is quiet for a
@@ -32,20 +35,19 @@ void WriteLayers(const std::vector<uint64_t>& layers, v1::Result& out) {
   out.set_layers_truncated(bytes > kMaxLayerBytes);
 }
 
-// One Solve or Explore, from the request to the result.
-class StreamedSearch {
+// One Solve or Explore, from the request to the result. It stands between its budget and the job,
+// so that progress is sent from checkpoints, on the search's own thread and with no code in it.
+class StreamedSearch final : private Host {
  public:
   template <typename Request>
   StreamedSearch(Call& call, const Request& request, search::TraceLevel usual_trace)
       : call_(call),
-        pacer_(call.job()),
-        session_(call, pacer_, request.limits()),
+        session_(call, *this, request.limits()),
         engine_(kEngines.ToWire(kEngines.FromWire(request.engine()))),
         forms_{request.trace().compact(), request.trace().pictures()} {
     ReadTrace(request.trace(), usual_trace, options_);
     const auto workers = static_cast<uint32_t>(call.settings().scheduler.workers);
     options_.threads = static_cast<int>(std::clamp(request.threads(), 1U, workers));
-    pacer_.OnBeat([this] { Beat(); });
   }
 
   void Solve(const v1::SolveRequest& request) {
@@ -78,6 +80,15 @@ class StreamedSearch {
   }
 
  private:
+  void Checkpoint() override {
+    call_.job().Checkpoint();
+    if (WallSeconds() >= next_beat_) Beat();
+  }
+  bool Reserve(size_t bytes) override { return call_.job().Reserve(bytes); }
+  void Release(size_t bytes) override { call_.job().Release(bytes); }
+  int BorrowCores(int wanted) override { return call_.job().BorrowCores(wanted); }
+  void ReturnCores(int count) override { call_.job().ReturnCores(count); }
+
   // A limit that comes before the search has begun gives a result like any other.
   search::Result Attempt(const std::function<void()>& work) {
     search::Result result;
@@ -126,6 +137,7 @@ class StreamedSearch {
   }
 
   void Beat() {
+    next_beat_ = WallSeconds() + kBeatSeconds;
     const double now = call_.elapsed_seconds();
     if (started_ && events_) events_->SendNodes();
     if (now >= next_progress_) {
@@ -170,7 +182,7 @@ class StreamedSearch {
   }
 
   Call& call_;
-  Pacer pacer_;
+  double next_beat_ = WallSeconds() + kFirstBeatSeconds;
   Session session_;
   v1::Engine engine_;
   EventForms forms_;

@@ -1,5 +1,6 @@
 #include "service/handlers/session.h"
 
+#include "search/catch_limit.h"
 #include "service/wire/enums.h"
 #include "service/wire/options.h"
 
@@ -35,7 +36,7 @@ Budget& Session::report_budget() {
 }
 
 void Session::WriteGame(const search::GameResult& game, v1::GameResult& out) {
-  out.set_value(kGameValues.ToWire(game.value));
+  out.set_value(ToWire(game.value));
   out.set_moves(game.moves.value_or(0));
   out.set_player(game.player);
   out.set_proved(game.proved);
@@ -56,24 +57,14 @@ void Session::WriteStats(v1::Stats& out) const {
 }
 
 search::Result Session::ResultOfException() const {
-  using search::Outcome;
   try {
     throw;
   } catch (const RuleError& error) {
-    return {.outcome = Outcome::kRuleError, .message = error.what(), .error = error.details()};
+    return {
+        .outcome = search::Outcome::kRuleError, .message = error.what(), .error = error.details()};
   } catch (const Stopped& stop) {
-    const std::string message =
-        budget_ ? "" : stop.what() + std::string(" while the puzzle loaded");
-    switch (stop.reason()) {
-      case StopReason::kNodeLimit:
-        return {.outcome = Outcome::kNodeLimit, .message = message};
-      case StopReason::kTimeLimit:
-        return {.outcome = Outcome::kTimeLimit, .message = message};
-      case StopReason::kMemoryLimit:
-        return {.outcome = Outcome::kMemoryLimit, .message = message};
-      default:
-        throw;
-    }
+    return {.outcome = *search::CatchLimit([] { throw; }),
+            .message = budget_ ? "" : stop.what() + std::string(" while the puzzle loaded")};
   }
 }
 
@@ -82,9 +73,7 @@ v1::Outcome Session::Record(search::Outcome outcome, const v1::Stats& stats) con
   CallRecord& record = call_.record();
   record.outcome = v1::Outcome_Name(sent);
   record.native = native();
-  record.expanded = stats.expanded();
-  record.peak_bytes = stats.peak_bytes();
-  record.seconds = stats.seconds();
+  record.stats = stats;
   return sent;
 }
 

@@ -40,24 +40,14 @@ void StartLog(const std::string& level, bool json) {
       spdlog::pattern_time_type::utc);
 }
 
-LogLine::LogLine(LogLevel level, std::string_view event) : level_(level) { Text("event", event); }
-
 LogLine& LogLine::Text(std::string_view key, std::string_view value) {
   if (value.empty()) return *this;
   const std::string text = Clip(value, kMaxLoggedBytes);
   return Add(key, !log_is_json && NeedsNoQuotes(text) ? text : QuotedForLog(text));
 }
 
-LogLine& LogLine::Count(std::string_view key, uint64_t value) {
-  return Add(key, std::to_string(value));
-}
-
 LogLine& LogLine::Seconds(std::string_view key, double value) {
   return Add(key, fmt::format("{:.6f}", value));
-}
-
-LogLine& LogLine::Flag(std::string_view key, bool value) {
-  return Add(key, value ? "true" : "false");
 }
 
 LogLine& LogLine::Add(std::string_view key, std::string_view value) {

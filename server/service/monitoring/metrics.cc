@@ -1,17 +1,11 @@
 #include "service/monitoring/metrics.h"
 
-#include <prometheus/counter.h>
 #include <prometheus/gauge.h>
-#include <prometheus/histogram.h>
-#include <prometheus/registry.h>
 #include <prometheus/text_serializer.h>
 #include <unistd.h>
 
 #include <fstream>
-#include <utility>
-#include <vector>
 
-#include "scheduler/scheduler.h"
 #include "service/handlers/puzzle_cache.h"
 
 namespace puzzled::service {
@@ -26,48 +20,23 @@ uint64_t ResidentBytes() {
 
 }  // namespace
 
-struct Metrics::Families {
-  prometheus::Family<prometheus::Counter>& Counters(const char* name, const char* help) {
-    return prometheus::BuildCounter().Name(name).Help(help).Register(registry);
-  }
-
-  prometheus::Registry registry;
-  prometheus::Family<prometheus::Counter>& requests =
-      Counters("puzzled_requests_total", "Requests ended, by method and gRPC status.");
-  prometheus::Family<prometheus::Counter>& searches =
-      Counters("puzzled_searches_total", "Searches ended, by strategy, outcome and engine.");
-  prometheus::Counter& expanded =
-      Counters("puzzled_expanded_nodes_total", "Nodes expanded by ended searches.").Add({});
-  prometheus::Counter& search_seconds =
-      Counters("puzzled_search_seconds_total", "Processor time of ended searches.").Add({});
-  prometheus::Family<prometheus::Histogram>& durations =
-      prometheus::BuildHistogram()
-          .Name("puzzled_request_duration_seconds")
-          .Help("Time from a request's arrival to its end.")
-          .Register(registry);
-  const prometheus::Histogram::BucketBoundaries buckets = {0.001, 0.005, 0.01, 0.05, 0.1,
-                                                           0.5,   1,     5,    30,   120};
-};
-
-Metrics::Metrics() : families_(std::make_unique<Families>()) {}
-Metrics::~Metrics() = default;
-
 void Metrics::CountRequest(std::string_view method, std::string_view code, double seconds) {
+  static const std::vector<double> buckets = {0.001, 0.005, 0.01, 0.05, 0.1, 0.5, 1, 5, 30, 120};
   prometheus::Labels labels = {{"method", std::string(method)}};
-  families_->durations.Add(labels, families_->buckets).Observe(seconds);
+  durations_.Add(labels, buckets).Observe(seconds);
   labels.emplace("code", code);
-  families_->requests.Add(labels).Increment();
+  requests_.Add(labels).Increment();
 }
 
 void Metrics::CountSearch(std::string_view strategy, std::string_view outcome, bool native,
                           uint64_t expanded, double seconds) {
-  families_->searches
+  searches_
       .Add({{"strategy", std::string(strategy)},
             {"outcome", std::string(outcome)},
             {"engine", native ? "native" : "evaluator"}})
       .Increment();
-  families_->expanded.Increment(static_cast<double>(expanded));
-  families_->search_seconds.Increment(seconds);
+  expanded_.Increment(static_cast<double>(expanded));
+  search_seconds_.Increment(seconds);
 }
 
 std::string Metrics::Render(const scheduler::Scheduler& scheduler, const CacheUsage& cache) {
@@ -96,7 +65,7 @@ std::string Metrics::Render(const scheduler::Scheduler& scheduler, const CacheUs
   lookups.Add({{"result", "miss"}}).Increment(static_cast<double>(cache.misses));
 
   const prometheus::TextSerializer serializer;
-  return serializer.Serialize(families_->registry.Collect()) + serializer.Serialize(now.Collect());
+  return serializer.Serialize(registry_.Collect()) + serializer.Serialize(now.Collect());
 }
 
 }  // namespace puzzled::service

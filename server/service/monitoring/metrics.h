@@ -1,8 +1,11 @@
 // What the server tells Prometheus.
 #pragma once
 
+#include <prometheus/counter.h>
+#include <prometheus/histogram.h>
+#include <prometheus/registry.h>
+
 #include <cstdint>
-#include <memory>
 #include <string>
 #include <string_view>
 
@@ -15,9 +18,6 @@ struct CacheUsage;
 // Safe to use from any thread. A label is never a user's text, so their number is bounded.
 class Metrics {
  public:
-  Metrics();
-  ~Metrics();
-
   // `method` as `Solve`, `code` as `OK` or `NOT_FOUND`; `seconds` by the clock on the wall.
   void CountRequest(std::string_view method, std::string_view code, double seconds);
 
@@ -29,8 +29,25 @@ class Metrics {
   std::string Render(const scheduler::Scheduler& scheduler, const CacheUsage& cache);
 
  private:
-  struct Families;
-  std::unique_ptr<Families> families_;
+  using Counters = prometheus::Family<prometheus::Counter>;
+  Counters& Register(const char* name, const char* help) {
+    return prometheus::BuildCounter().Name(name).Help(help).Register(registry_);
+  }
+
+  prometheus::Registry registry_;
+  Counters& requests_ =
+      Register("puzzled_requests_total", "Requests ended, by method and gRPC status.");
+  Counters& searches_ =
+      Register("puzzled_searches_total", "Searches ended, by strategy, outcome and engine.");
+  prometheus::Counter& expanded_ =
+      Register("puzzled_expanded_nodes_total", "Nodes expanded by ended searches.").Add({});
+  prometheus::Counter& search_seconds_ =
+      Register("puzzled_search_seconds_total", "Processor time of ended searches.").Add({});
+  prometheus::Family<prometheus::Histogram>& durations_ =
+      prometheus::BuildHistogram()
+          .Name("puzzled_request_duration_seconds")
+          .Help("Time from a request's arrival to its end.")
+          .Register(registry_);
 };
 
 }  // namespace puzzled::service

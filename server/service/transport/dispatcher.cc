@@ -17,10 +17,10 @@ constexpr double kSecondsWorthATrim = 0.05;
 Refusal Stopping() { return {Code::kUnavailable, "the server is stopping; try again shortly"}; }
 
 // The prefixes keep an id from passing for a name or an address.
-std::string CallerOf(const std::optional<Identity>& identity, const Arrival& arrival) {
-  if (identity) return "token:" + identity->name;
-  if (arrival.client_id.empty()) return "address:" + std::string(arrival.address);
-  return "id:" + std::string(arrival.client_id.substr(0, kMaxClientIdBytes));
+std::string CallerOf(const CallRecord& record, std::string_view client_id) {
+  if (record.identity) return "token:" + record.identity->name;
+  if (client_id.empty()) return "address:" + record.address;
+  return "id:" + std::string(client_id.substr(0, kMaxClientIdBytes));
 }
 
 void ReturnFreeMemory() {
@@ -31,47 +31,36 @@ void ReturnFreeMemory() {
 
 }  // namespace
 
-struct Dispatcher::Request {
-  std::string method;
-  Handler handler;
-  std::string address;
-  std::shared_ptr<Transport> transport;
-  double arrived = WallSeconds();
-  std::optional<Identity> identity;
-  std::string caller;
-  std::shared_ptr<scheduler::Job> job;
-  CallRecord record;
-};
-
 Dispatcher::Dispatcher(const Settings& settings)
     : resources_{settings}, scheduler_(settings.scheduler) {
   if (!settings.tokens_file.empty()) tokens_.emplace(settings.tokens_file);
 }
 
-void Dispatcher::Dispatch(const Arrival& arrival, const std::shared_ptr<Transport>& transport) {
-  const auto request = std::make_shared<Request>(Request{
-      std::string(arrival.method), arrival.handler, std::string(arrival.address), transport});
+void Dispatcher::Dispatch(const char* method, Handler handler,
+                          const std::shared_ptr<Transport>& transport) {
+  const auto request =
+      std::make_shared<Request>(Request{transport, {method, transport->address()}});
   try {
-    request->identity = Authenticate(arrival.authorization);
-    request->caller = CallerOf(request->identity, arrival);
-    request->job = scheduler_.Admit(request->caller);
+    CallRecord& record = request->record;
+    record.identity = Authenticate(transport->metadata("authorization"));
+    record.caller = CallerOf(record, transport->metadata("puzzled-client-id"));
+    request->job = scheduler_.Admit(record.caller);
     // Checked after admission, so that no job can slip in behind `CancelAll`.
     if (closed_) throw Stopping();
     transport->Attach(request->job);
-    workers_.Run([this, request] { Serve(*request); });
+    workers_.Run([this, handler, request] { Serve(handler, *request); });
   } catch (const std::exception&) {
     Conclude(*request, EndingOfException());
   }
 }
 
-void Dispatcher::Serve(Request& request) {
+void Dispatcher::Serve(Handler handler, Request& request) {
   Ending ending;
   Budget clock;
   try {
     const scheduler::Job::Running running(*request.job);
-    Call call(resources_, *request.transport, *request.job, request.identity, request.arrived,
-              request.record);
-    request.handler(call);
+    Call call(resources_, *request.transport, *request.job, request.record);
+    handler(call);
     call.Settle();
   } catch (const std::exception&) {
     ending = EndingOfException();
@@ -89,21 +78,22 @@ void Dispatcher::Serve(Request& request) {
 void Dispatcher::Conclude(Request& request, const Ending& ending) {
   const CallRecord& record = request.record;
   const std::string code = absl::StatusCodeToString(ending.code);
-  const double seconds = WallSeconds() - request.arrived;
-  metrics_.CountRequest(request.method, code, seconds);
+  const double seconds = WallSeconds() - record.arrived;
+  metrics_.CountRequest(record.method, code, seconds);
   if (!record.outcome.empty() && !record.strategy.empty()) {
-    metrics_.CountSearch(record.strategy, record.outcome, record.native, record.expanded,
-                         record.seconds);
+    metrics_.CountSearch(record.strategy, record.outcome, record.native, record.stats.expanded(),
+                         record.stats.seconds());
   }
   request.transport->Finish(ending);
 
   LogLine line(ending.code == Code::kInternal ? LogLevel::kError : LogLevel::kInfo, "request");
-  line.Text("method", request.method).Text("code", code).Seconds("seconds", seconds);
-  line.Text("caller", request.caller).Text("address", request.address);
+  line.Text("method", record.method).Text("code", code).Seconds("seconds", seconds);
+  line.Text("caller", record.caller).Text("address", record.address);
   line.Text("puzzle", record.puzzle).Text("strategy", record.strategy);
   if (!record.outcome.empty()) {
-    line.Text("outcome", record.outcome).Count("expanded", record.expanded);
-    line.Seconds("search_seconds", record.seconds).Count("peak_bytes", record.peak_bytes);
+    line.Text("outcome", record.outcome).Count("expanded", record.stats.expanded());
+    line.Seconds("search_seconds", record.stats.seconds())
+        .Count("peak_bytes", record.stats.peak_bytes());
     line.Flag("native", record.native);
   }
   if (request.job) line.Seconds("waited_seconds", request.job->waited_seconds());

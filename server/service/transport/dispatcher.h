@@ -14,22 +14,13 @@
 
 namespace puzzled::service {
 
-// The views need last only until `Dispatch` returns.
-struct Arrival {
-  std::string_view method;
-  Handler handler = nullptr;
-  std::string_view authorization;
-  std::string_view client_id;
-  std::string_view address;
-};
-
 // Safe to use from any thread.
 class Dispatcher {
  public:
   explicit Dispatcher(const Settings& settings);  // Throws for a bad folder or tokens file.
 
   // Never blocks or throws. The transport is finished in the end, whatever happens.
-  void Dispatch(const Arrival& arrival, const std::shared_ptr<Transport>& transport);
+  void Dispatch(const char* method, Handler handler, const std::shared_ptr<Transport>& transport);
 
   // Returns none on a server without tokens. Throws `Refusal`.
   std::optional<Identity> Authenticate(std::string_view authorization) const;
@@ -44,8 +35,12 @@ class Dispatcher {
   std::string RenderMetrics() { return metrics_.Render(scheduler_, resources_.cache.usage()); }
 
  private:
-  struct Request;
-  void Serve(Request& request);
+  struct Request {
+    std::shared_ptr<Transport> transport;
+    CallRecord record;
+    std::shared_ptr<scheduler::Job> job;
+  };
+  void Serve(Handler handler, Request& request);
   void Conclude(Request& request, const Ending& ending);
 
   Resources resources_;

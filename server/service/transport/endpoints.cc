@@ -26,18 +26,6 @@ grpc::Status GrpcStatus(const Ending& ending) {
   return {static_cast<grpc::StatusCode>(ending.code), ending.message};
 }
 
-// The client's address without the port, which differs for each connection. A call from the
-// gateway has no network peer, and gives the address in its metadata.
-std::string AddressOf(const Context& context) {
-  const std::string peer = context.peer();
-  if (peer.starts_with("unix")) return "unix";
-  if (!peer.starts_with("ipv")) return std::string(Metadata(context, gateway::kPeerMetadata));
-  const size_t begin = peer.find(':') + 1;
-  std::string host = peer.substr(begin, peer.rfind(':') - begin);
-  if (host.starts_with("%5B")) host = host.substr(3, host.size() - 6);  // IPv6, in brackets.
-  return host;
-}
-
 // Owned by gRPC until `OnDone`, and by the job until it has finished the call.
 template <typename Reactor>
 class Endpoint : public Reactor, public Transport {
@@ -45,16 +33,24 @@ class Endpoint : public Reactor, public Transport {
   Endpoint(Context& context, const Bytes& request) : context_(context), request_(request) {}
 
   static Reactor* Begin(const std::shared_ptr<Endpoint>& endpoint, Dispatcher& dispatcher,
-                        std::string_view method, Handler handler) {
-    const Context& context = endpoint->context_;
-    const std::string address = AddressOf(context);
+                        const char* method, Handler handler) {
     endpoint->self_ = endpoint;
-    dispatcher.Dispatch({method, handler, Metadata(context, "authorization"),
-                         Metadata(context, "puzzled-client-id"), address},
-                        endpoint);
+    dispatcher.Dispatch(method, handler, endpoint);
     return endpoint.get();
   }
 
+  // A call from the gateway has no network peer, and gives the address in its metadata.
+  std::string address() const override {
+    const std::string peer = context_.peer();
+    if (peer.starts_with("unix")) return "unix";
+    if (!peer.starts_with("ipv")) return std::string(metadata(gateway::kPeerMetadata));
+    const size_t begin = peer.find(':') + 1;
+    std::string host = peer.substr(begin, peer.rfind(':') - begin);
+    if (host.starts_with("%5B")) host = host.substr(3, host.size() - 6);  // IPv6, in brackets.
+    return host;
+  }
+
+  std::string_view metadata(const char* key) const override { return Metadata(context_, key); }
   void Attach(std::shared_ptr<scheduler::Job> job) override { job_ = std::move(job); }
   size_t request_bytes() const override { return request_.Length(); }
   bool Parse(MessageLite& request) override {

@@ -5,14 +5,11 @@
 #include <openssl/pem.h>
 #include <sys/socket.h>
 #include <sys/un.h>
-#include <unistd.h>
 
 #include <charconv>
 #include <cstring>
-#include <iterator>
 #include <memory>
 #include <stdexcept>
-#include <system_error>
 
 #include "base/file.h"
 
@@ -20,15 +17,7 @@ namespace puzzled::service {
 namespace {
 
 constexpr std::string_view kUnixScheme = "unix:";
-
-std::string ReadPemFile(const std::string& path) {
-  constexpr size_t kMaxPemBytes = 16 << 20;
-  try {
-    return ReadWholeFile(path, kMaxPemBytes);
-  } catch (const std::system_error& error) {
-    throw std::runtime_error(fmt::format("cannot read {}: {}", path, error.code().message()));
-  }
-}
+constexpr size_t kMaxPemBytes = 16 << 20;
 
 template <typename Object>
 auto ParsePem(const std::string& text, Object* (*read)(BIO*, Object**, pem_password_cb*, void*),
@@ -53,23 +42,18 @@ void CheckSocketIsFree(const std::string& address) {
                        fmt::format("the path needs 1 to {} bytes", sizeof(name.sun_path) - 1));
   }
   path.copy(name.sun_path, path.size());
-  const int probe = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-  const bool answers =
-      connect(probe, reinterpret_cast<const sockaddr*>(&name), sizeof(name)) == 0 ||
-      errno == EAGAIN;
-  close(probe);
-  if (answers) throw CannotListen(address, strerror(EADDRINUSE));
+  const Descriptor probe(socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
+  const int result = connect(probe.get(), reinterpret_cast<const sockaddr*>(&name), sizeof(name));
+  if (result == 0 || errno == EAGAIN) throw CannotListen(address, strerror(EADDRINUSE));
 }
 
 // Returns 0 if the address can be bound, or else an `errno`.
 int BindError(const addrinfo& place) {
-  const int probe = socket(place.ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
-  if (probe < 0) return errno;
+  const Descriptor probe(socket(place.ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  if (probe.get() < 0) return errno;
   const int yes = 1;
-  setsockopt(probe, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof(yes));
-  const int error = bind(probe, place.ai_addr, place.ai_addrlen) == 0 ? 0 : errno;
-  close(probe);
-  return error;
+  setsockopt(probe.get(), SOL_SOCKET, SO_REUSEADDR, &yes, sizeof(yes));
+  return bind(probe.get(), place.ai_addr, place.ai_addrlen) == 0 ? 0 : errno;
 }
 
 void CheckPortIsFree(const std::string& address) {
@@ -102,8 +86,9 @@ void CheckPortIsFree(const std::string& address) {
 
 }  // namespace
 
-TlsPair ReadTlsPair(const std::string& certificate_file, const std::string& key_file) {
-  TlsPair pair{ReadPemFile(certificate_file), ReadPemFile(key_file)};
+gateway::TlsPair ReadTlsPair(const std::string& certificate_file, const std::string& key_file) {
+  gateway::TlsPair pair{ReadWholeFile(certificate_file, kMaxPemBytes),
+                        ReadWholeFile(key_file, kMaxPemBytes)};
   const auto certificate = ParsePem(pair.certificate_chain, PEM_read_bio_X509, X509_free);
   if (!certificate) throw std::runtime_error(certificate_file + " holds no PEM certificate");
   const auto key = ParsePem(pair.private_key, PEM_read_bio_PrivateKey, EVP_PKEY_free);
@@ -117,11 +102,8 @@ TlsPair ReadTlsPair(const std::string& certificate_file, const std::string& key_
 bool IsUnixSocket(const std::string& address) { return address.starts_with(kUnixScheme); }
 
 void CheckAddressIsFree(const std::string& address) {
-  if (IsUnixSocket(address)) {
-    CheckSocketIsFree(address);
-  } else {
-    CheckPortIsFree(address);
-  }
+  if (IsUnixSocket(address)) return CheckSocketIsFree(address);
+  CheckPortIsFree(address);
 }
 
 std::string WithPort(const std::string& address, int port) {

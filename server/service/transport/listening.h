@@ -4,15 +4,12 @@
 
 #include <string>
 
+#include "gateway/gateway.h"
+
 namespace puzzled::service {
 
-struct TlsPair {
-  std::string certificate_chain;  // PEM text.
-  std::string private_key;
-};
-
 // Also checks that the key is the certificate's.
-TlsPair ReadTlsPair(const std::string& certificate_file, const std::string& key_file);
+gateway::TlsPair ReadTlsPair(const std::string& certificate_file, const std::string& key_file);
 
 bool IsUnixSocket(const std::string& address);
 

@@ -1,9 +1,12 @@
 // The sizes that keep every message well below the 4 MiB that clients accept.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
+
+#include "base/utf8.h"
 
 namespace puzzled::service {
 
@@ -21,6 +24,10 @@ inline constexpr size_t kMaxShownNameBytes = 200;
 inline constexpr size_t kMaxRequestBytes = 16 << 20;
 
 // Any bytes as valid UTF-8, which a Protobuf string must be. Ends in "..." if it was cut.
-std::string Clip(std::string_view text, size_t max_bytes = kMaxWordsBytes);
+inline std::string Clip(std::string_view text, size_t max_bytes = kMaxWordsBytes) {
+  size_t size = std::min(text.size(), max_bytes);
+  while (size > 0 && size < text.size() && ContinuesCodePoint(text[size])) --size;
+  return RepairedUtf8(text.substr(0, size)) + (size < text.size() ? "..." : "");
+}
 
 }  // namespace puzzled::service

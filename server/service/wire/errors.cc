@@ -60,29 +60,6 @@ Ending EndingOf(const Diagnostics& diagnostics) {
   return ending;
 }
 
-Code CodeOf(catalog::CatalogError::Kind kind) {
-  using enum catalog::CatalogError::Kind;
-  switch (kind) {
-    case kBadName:
-      return Code::kInvalidArgument;
-    case kNotFound:
-      return Code::kNotFound;
-    case kBuiltIn:
-    case kNoFolder:
-    case kUnreadable:
-      return Code::kFailedPrecondition;
-    case kExists:
-      return Code::kAlreadyExists;
-    case kChanged:
-      return Code::kAborted;
-    case kFull:
-      return Code::kResourceExhausted;
-    case kFailed:
-      break;
-  }
-  return Code::kInternal;
-}
-
 }  // namespace
 
 Diagnostics DiagnosticsOfException(const std::string& file) {
@@ -117,7 +94,7 @@ Ending EndingOfException() {
   } catch (const compiler::CompileFailure& error) {
     return Shortened(Code::kFailedPrecondition, error.what());
   } catch (const catalog::CatalogError& error) {
-    return Shortened(CodeOf(error.kind()), error.what());
+    return Shortened(error.code, error.what());
   } catch (const scheduler::Overloaded& error) {
     return Shortened(Code::kResourceExhausted, error.what());
   } catch (const Stopped& stop) {

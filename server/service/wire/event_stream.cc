@@ -7,10 +7,6 @@
 namespace puzzled::service {
 namespace {
 
-// A small search ends before the first beat, and so is answered all at once.
-constexpr double kFirstBeatSeconds = 0.01;
-constexpr double kBeatSeconds = 0.05;
-
 // A message is sent once it is this large: some two thousand compact nodes.
 constexpr size_t kBatchBytes = 64 << 10;
 constexpr size_t kRootBytes = 5;  // The longest varint of a policy's root.
@@ -25,16 +21,6 @@ constexpr bool kSameNumbers =
 static_assert(kSameNumbers<v1::SolveResponse, v1::ExploreResponse>);
 
 }  // namespace
-
-Pacer::Pacer(scheduler::Job& job) : job_(job), next_beat_(WallSeconds() + kFirstBeatSeconds) {}
-
-void Pacer::Checkpoint() {
-  job_.Checkpoint();
-  const double now = WallSeconds();
-  if (now < next_beat_) return;
-  next_beat_ = now + kBeatSeconds;
-  beat_();
-}
 
 EventStream::EventStream(Call& call, Session& session, EventForms forms)
     : call_(call),

@@ -2,33 +2,12 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
-#include <optional>
 
 #include "puzzled/v1/search.pb.h"
 #include "search/events.h"
 #include "service/handlers/session.h"
 
 namespace puzzled::service {
-
-// A budget's host that forwards to the job, and calls `beat` from a checkpoint about twenty times a
-// second. So progress is sent on the search's own thread, and the search needs no code for it.
-class Pacer final : public Host {
- public:
-  explicit Pacer(scheduler::Job& job);
-  void OnBeat(std::function<void()> beat) { beat_ = std::move(beat); }
-
-  void Checkpoint() override;
-  bool Reserve(size_t bytes) override { return job_.Reserve(bytes); }
-  void Release(size_t bytes) override { job_.Release(bytes); }
-  int BorrowCores(int wanted) override { return job_.BorrowCores(wanted); }
-  void ReturnCores(int count) override { job_.ReturnCores(count); }
-
- private:
-  scheduler::Job& job_;
-  std::function<void()> beat_;
-  double next_beat_;
-};
 
 struct EventForms {
   bool compact_nodes = false;
