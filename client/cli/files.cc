@@ -1,10 +1,8 @@
 #include "cli/files.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cstring>
 #include <filesystem>
 
@@ -91,33 +89,10 @@ OutputFile::OutputFile(std::string path, Existing existing)
   if (!file_) throw CannotWrite(path_);
 }
 
-void OutputFile::Write(std::string_view text) {
-  if (!file_) {
-    cli::Write(text);
-  } else if (std::fwrite(text.data(), 1, text.size(), file_.get()) != text.size()) {
-    throw CannotWrite(path_);
-  }
-}
-
-void OutputFile::Close() {
-  if (file_ && std::fclose(file_.release()) != 0) throw CannotWrite(path_);
-}
-
-std::string SiblingProgram(const std::string& name) {
-  std::error_code error;
-  const fs::path sibling = fs::read_symlink("/proc/self/exe", error).parent_path() / name;
-  return !error && access(sibling.c_str(), X_OK) == 0 ? sibling.string() : name;
-}
-
-std::string ClientId() {
-  std::array<char, 256> host{};
-  gethostname(host.data(), host.size() - 1);
-  // Laptops often share a host name and a user number, but not a machine id.
-  const std::string machine = "/etc/machine-id";
-  const std::string identity =
-      fmt::format("{}:{}:{}:{}", access(machine.c_str(), R_OK) == 0 ? ReadFile(machine) : "",
-                  host.data(), getuid(), Environment("HOME"));
-  return fmt::format("{:016x}", std::hash<std::string>{}(identity));
+void OutputFile::Save(std::string_view text) {
+  if (path_ == "-") return Write(text);
+  const bool written = std::fwrite(text.data(), 1, text.size(), file_.get()) == text.size();
+  if (!written || std::fclose(file_.release()) != 0) throw CannotWrite(path_);
 }
 
 }  // namespace puzzled::cli

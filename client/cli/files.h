@@ -23,25 +23,18 @@ void MakeFolder(const std::string& path);
 // The files in and below a folder, sorted, without the hidden ones.
 std::vector<std::string> FilesUnder(const std::string& folder);
 
-// A file that is written piece by piece; "-" is standard output.
+// A file that is opened before the work that fills it, so that a bad path fails early;
+// "-" is standard output.
 class OutputFile {
  public:
   enum class Existing { kReplace, kRefuse };
 
   explicit OutputFile(std::string path, Existing existing = Existing::kReplace);
-  void Write(std::string_view text);
-  // Throws if anything was not written.
-  void Close();
+  void Save(std::string_view text);  // Writes the whole file, and closes it.
 
  private:
   std::string path_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
 };
-
-// The path of a program in the same folder as this one, or else its bare name, for PATH to find.
-std::string SiblingProgram(const std::string& name);
-
-// An identifier that is constant for one user on one machine, and reveals nothing about either.
-std::string ClientId();
 
 }  // namespace puzzled::cli

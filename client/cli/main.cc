@@ -1,6 +1,4 @@
 #include <exception>
-#include <string>
-#include <vector>
 
 #include "cli/arguments/command_line.h"
 #include "cli/exit_code.h"
@@ -10,7 +8,7 @@ int main(int count, char** words) {
   namespace cli = puzzled::cli;
   cli::SetUpTerminal();
   try {
-    const cli::ExitCode code = cli::RunCommandLine(cli::Commands(), {words + 1, words + count});
+    const cli::ExitCode code = cli::RunCommandLine({words + 1, words + count});
     cli::Flush();
     return static_cast<int>(code);
   } catch (const cli::Failure& failure) {

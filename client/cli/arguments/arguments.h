@@ -5,7 +5,7 @@
 #include <string>
 
 #include "cli/connection/server.h"
-#include "cli/output/text.h"
+#include "cli/output/describe.h"
 
 namespace puzzled::cli {
 
@@ -40,6 +40,7 @@ struct Arguments {
   bool source_only = false;
 
   bool WantsPictures() const { return pictures.value_or(!json); }
+  bool NeedsWholeTrace() const { return frontier || !dot_file.empty() || !posthoc_file.empty(); }
 
   // Makes a request for another call, copying the fields that it shares with `request`.
   template <typename Request>

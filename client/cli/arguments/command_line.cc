@@ -42,7 +42,7 @@ void JoinFlagValues(const Command& command, Lines& words) {
   for (const Option& option : command.options) {
     const auto flag = std::find(words.begin(), words.end() - 1, option.name);
     if (!option.value.empty() || flag == words.end() - 1) continue;
-    if (std::count(option.choices.begin(), option.choices.end(), flag[1]) == 0) continue;
+    if (std::ranges::count(option.choices, flag[1]) == 0) continue;
     *flag += "=" + flag[1];
     words.erase(flag + 1);
   }
@@ -53,7 +53,7 @@ void Apply(const Option& option, const std::string& value) {
   const bool bare = option.value.empty() && value == "true";
   try {
     if (!bare && option.value.empty() && choices.empty()) throw BadInput("it takes no value");
-    if (!bare && !choices.empty() && std::count(choices.begin(), choices.end(), value) == 0) {
+    if (!bare && !choices.empty() && std::ranges::count(choices, value) == 0) {
       throw BadInput("'" + value + "' is not one of " + Joined(choices, ", ") +
                      DidYouMean(value, choices));
     }
@@ -106,7 +106,9 @@ void RefuseExtras(const Command& command, const Lines& extras) {
 
 }  // namespace
 
-ExitCode RunCommandLine(const std::vector<Command>& commands, Lines words) {
+ExitCode RunCommandLine(Lines words) {
+  Arguments arguments;
+  const std::vector<Command> commands = Commands(arguments);
   CLI::App app("Solves puzzles and games by state-space search.", "puzzle");
   app.set_version_flag("--version", std::string("puzzle ") + kVersion);
   app.require_subcommand(1);
@@ -121,14 +123,13 @@ ExitCode RunCommandLine(const std::vector<Command>& commands, Lines words) {
     return ExitCode::kBadInput;
   }
   if (words[0] == "__complete") {
-    for (const std::string& word : Complete(commands, words)) Print(Printable(word));
+    for (const std::string& word : Complete(words)) Print(Printable(word));
     return ExitCode::kGood;
   }
 
   PutCommandFirst(words);
   const std::string name = words[0];
-  const auto command = std::find_if(commands.begin(), commands.end(),
-                                    [&](const Command& each) { return each.name == name; });
+  const auto command = std::ranges::find(commands, name, &Command::name);
   if (command != commands.end()) {
     for (const Option& option : command->options) AddOption(*app.get_subcommand(name), option);
     JoinFlagValues(*command, words);
@@ -150,7 +151,7 @@ ExitCode RunCommandLine(const std::vector<Command>& commands, Lines words) {
                    (command == commands.end() ? "" : name + " ") + "--help' for examples.");
   }
   RefuseExtras(*command, app.remaining(true));
-  return command->run();
+  return command->run(arguments);
 }
 
 }  // namespace puzzled::cli

@@ -5,8 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/exit_code.h"
-#include "cli/output/text.h"
+#include "cli/arguments/arguments.h"
 
 namespace puzzled::cli {
 
@@ -28,19 +27,18 @@ struct Command {
   std::string summary;
   Lines examples;  // Each without the words "puzzle NAME".
   std::vector<Option> options;
-  std::function<ExitCode()> run;
-  // Completions for the named option that must be asked of a server, such as puzzles' names.
-  std::function<Lines(const std::string&)> suggest;
+  ExitCode (*run)(const Arguments&);
 };
 
-std::vector<Command> Commands();
+// The commands' options write into `arguments`, which must outlive them.
+std::vector<Command> Commands(Arguments& arguments);
 
-ExitCode RunCommandLine(const std::vector<Command>& commands, Lines words);
+ExitCode RunCommandLine(Lines words);
 
 // What a shell reads to complete this program's words. It calls `puzzle __complete WORD…`.
 std::string CompletionScript(const std::string& shell);
 
 // What the last of these words may become.
-Lines Complete(const std::vector<Command>& commands, const Lines& words);
+Lines Complete(const Lines& words);
 
 }  // namespace puzzled::cli

@@ -1,6 +1,4 @@
 // Which commands there are, and which options each takes.
-#include <memory>
-
 #include "cli/arguments/command_line.h"
 #include "cli/arguments/options.h"
 #include "cli/commands/commands.h"
@@ -10,21 +8,16 @@
 namespace puzzled::cli {
 namespace {
 
-Lines Suggest(const Arguments& arguments, const std::string& option) {
-  Lines names;
-  if (option == "--solutions") return {"all", "count", "goals"};
-  if (option == "--strategy") {
-    const auto listing = Server(arguments.server).ListStrategies();
-    for (const v1::Strategy& strategy : listing.strategies()) names.push_back(strategy.name());
-  } else if (option == "PUZZLE" || option == "NAME") {
-    const auto listing = Server(arguments.server).ListPuzzles();
-    for (const v1::Puzzle& puzzle : listing.puzzles()) names.push_back(puzzle.name());
-  }
-  return names;
+Options Concatenated(const std::vector<Options>& groups) {
+  Options options;
+  for (const Options& group : groups) options.insert(options.end(), group.begin(), group.end());
+  return options;
 }
 
 class CommandTable {
  public:
+  explicit CommandTable(Arguments& arguments) : arguments_(arguments) {}
+
   std::vector<Command> Build() {
     AddSearches();
     AddGrading();
@@ -44,15 +37,8 @@ class CommandTable {
  private:
   void Add(std::string name, std::string summary, Lines examples, ExitCode (*run)(const Arguments&),
            const std::vector<Options>& groups) {
-    Command& command =
-        commands_.emplace_back(Command{std::move(name), std::move(summary), std::move(examples)});
-    for (const Options& group : groups) {
-      command.options.insert(command.options.end(), group.begin(), group.end());
-    }
-    command.run = [run, arguments = shared_] { return run(*arguments); };
-    command.suggest = [arguments = shared_](const std::string& option) {
-      return Suggest(*arguments, option);
-    };
+    commands_.push_back(
+        {std::move(name), std::move(summary), std::move(examples), Concatenated(groups), run});
   }
 
   void AddSearches() {
@@ -64,81 +50,61 @@ class CommandTable {
          "tiles --start '7 2 4 / 5 0 6 / 8 3 1' --solutions count",
          "tiles --starts starts.txt > results.csv",
          "submissions/ --timeout 10s    # a row for each .puzzle file in the folder"},
-        [](const Arguments& arguments) {
-          const bool folder = arguments.puzzle.find_first_of("/.") != std::string::npos &&
-                              IsFolder(arguments.puzzle);
-          return folder || !arguments.starts_file.empty() ? SolveBatch(arguments)
-                                                          : Solve(arguments);
-        },
-        {puzzle_,
-         {goal_},
+        Solve,
+        {problem_,
          SolutionOptions(arguments_),
          {starts, json_, whole_},
          pictures_,
          trace_,
          strategy_,
-         limits_,
-         {threads_},
-         server_});
+         threaded_});
     Add("explore", "Count the reachable states",
         {"missionaries", "pancakes --param n=10 --threads 2"}, Explore,
-        {puzzle_, {json_, whole_}, trace_, limits_, {threads_}, server_});
+        {puzzle_, {json_, whole_}, trace_, threaded_});
     Add("compare", "Run strategies and heuristics side by side",
         {"romania", "tiles --strategy astar,idastar --csv"}, Compare,
-        {puzzle_,
-         {goal_,
-          ListOption("--strategy", "NAMES", "Only these, with commas between",
+        {problem_,
+         {ListOption("--strategy", "NAMES", "Only these, with commas between",
                      arguments_.strategies),
           ListOption("--heuristic", "NAMES", "Only these, with commas between",
                      arguments_.heuristics),
           Flag("--csv", "Write CSV", arguments_.csv), json_},
          strategy_,
-         limits_,
-         {threads_},
-         server_});
+         threaded_});
   }
 
   void AddGrading() {
     v1::StrategyOptions& strategy = *arguments_.request.mutable_strategy();
     Add("verify", "Replay a plan, and say whether it wins and is a cheapest one",
-        {"missionaries --plan plan.txt", "romania --plan submissions/ > marks.csv"},
-        [](const Arguments& arguments) {
-          return IsFolder(arguments.plan) ? VerifyBatch(arguments) : Verify(arguments);
-        },
-        {puzzle_,
-         {goal_,
-          TextOption("--plan", "FILE|-|FOLDER", "The plan; a folder gives a CSV row for each file",
+        {"missionaries --plan plan.txt", "romania --plan submissions/ > marks.csv"}, Verify,
+        {problem_,
+         {TextOption("--plan", "FILE|-|FOLDER", "The plan; a folder gives a CSV row for each file",
                      arguments_.plan),
           Flag("--skip-cheapest", "Do not search for a cheaper plan", arguments_.skip_cheapest),
           json_},
          pictures_,
-         limits_,
-         server_});
+         limited_});
     Add("audit", "Check solvability, heuristics and 'reversible'",
         {"tiles", "inconsistent --max-nodes 100000"}, Audit,
-        {puzzle_,
-         {goal_, FieldOption("--heuristic", "NAME", "Check only this one", strategy), json_},
+        {problem_,
+         {FieldOption("--heuristic", "NAME", "Check only this one", strategy), json_},
          pictures_,
-         limits_,
-         server_});
+         limited_});
     Add("moves", "List a state's actions, and why some are illegal or lose",
         {"missionaries --after 'cross(0, 2)'", "nim --rate"}, Moves,
-        {puzzle_,
-         {goal_,
-          ListOption("--after", "ACTION", "Make this move first; may be repeated",
+        {problem_,
+         {ListOption("--after", "ACTION", "Make this move first; may be repeated",
                      arguments_.history),
           Flag("--rate", "Search for what each move is worth", arguments_.rate), json_, whole_},
-         limits_,
-         server_});
+         limited_});
     Option side = TextOption("--as", "PLAYER", "Your side in a game, by default the one to move",
                              arguments_.side);
     side.choices = {"0", "1", "both"};
     Add("play", "Make the moves yourself, with hints; in a game, against the server",
         {"missionaries", "tic-tac-toe --as 1"}, Play,
-        {puzzle_,
-         {goal_, side, FieldOption("--seed", "N", "Decides the world's picks", strategy)},
-         limits_,
-         server_});
+        {problem_,
+         {side, FieldOption("--seed", "N", "Decides the world's picks", strategy)},
+         limited_});
   }
 
   void AddCatalog() {
@@ -175,15 +141,12 @@ class CommandTable {
     Add("delete", "Remove a stored puzzle", {"jugs"}, Delete, {{name, etag, json_}, server_});
   }
 
-  // The options write into the arguments, which the commands keep alive.
-  std::shared_ptr<Arguments> shared_ = std::make_shared<Arguments>();
-  Arguments& arguments_ = *shared_;
+  Arguments& arguments_;
   std::vector<Command> commands_;
 
   Options puzzle_ = PuzzleOptions(arguments_);
   Options strategy_ = StrategyOptions(arguments_);
   Options trace_ = TraceOptions(arguments_);
-  Options limits_ = LimitOptions(arguments_);
   Options server_ = ServerOptions(arguments_);
   Options pictures_ = {{"--pictures", "", "Ask for pictures even with --json",
                         [&to = arguments_](const std::string&) { to.pictures = true; }},
@@ -193,12 +156,15 @@ class CommandTable {
       FieldOption("--goal", "TEXT", "Win here instead; written like --start", arguments_.request);
   Option threads_ =
       FieldOption("--threads", "N", "The most threads for one search", arguments_.request);
+  Options problem_ = Concatenated({puzzle_, {goal_}});
+  Options limited_ = Concatenated({LimitOptions(arguments_), server_});
+  Options threaded_ = Concatenated({LimitOptions(arguments_), {threads_}, server_});
   Option json_ = Flag("--json", "Write lines of JSON", arguments_.json);
   Option whole_ = Flag("--full", "Print long solutions and lists whole", arguments_.whole);
 };
 
 }  // namespace
 
-std::vector<Command> Commands() { return CommandTable().Build(); }
+std::vector<Command> Commands(Arguments& arguments) { return CommandTable(arguments).Build(); }
 
 }  // namespace puzzled::cli

@@ -33,15 +33,22 @@ end
 complete -c puzzle -a '(__puzzle_complete)'
 )script";
 
-const Option* FindOption(const Command& command, const std::string& name) {
-  for (const Option& option : command.options) {
-    if (option.name == name && !option.positional()) return &option;
+// Completions that must be asked of a server, such as puzzles' names, and those of --solutions.
+Lines Suggest(const Arguments& arguments, const std::string& option) {
+  Lines names;
+  if (option == "--solutions") return {"all", "count", "goals"};
+  if (option == "--strategy") {
+    const auto listing = Server(arguments.server).Call(&Solver::ListStrategies);
+    for (const v1::Strategy& strategy : listing.strategies()) names.push_back(strategy.name());
+  } else if (option == "PUZZLE" || option == "NAME") {
+    const auto listing = Server(arguments.server).ListPuzzles();
+    for (const v1::Puzzle& puzzle : listing.puzzles()) names.push_back(puzzle.name());
   }
-  return nullptr;
+  return names;
 }
 
 // `words` are "__complete", the command, and its arguments up to the one being typed.
-Lines CompleteArgument(const Command& command, const Lines& words) {
+Lines CompleteArgument(const Command& command, const Arguments& arguments, const Lines& words) {
   const Option* awaited = nullptr;
   size_t positionals = 0;
   for (size_t i = 2; i + 1 < words.size(); ++i) {
@@ -49,9 +56,10 @@ Lines CompleteArgument(const Command& command, const Lines& words) {
       if (words[i] == "=") continue;  // Bash splits --option=value into three words.
       if (awaited->name == "--server" || awaited->name == "--token") awaited->set(words[i]);
       awaited = nullptr;
-    } else if (const Option* option = FindOption(command, words[i])) {
-      if (!option->value.empty()) awaited = option;
-    } else if (!words[i].starts_with('-')) {
+    } else if (words[i].starts_with('-')) {
+      const auto option = std::ranges::find(command.options, words[i], &Option::name);
+      if (option != command.options.end() && !option->value.empty()) awaited = &*option;
+    } else {
       ++positionals;
     }
   }
@@ -62,7 +70,7 @@ Lines CompleteArgument(const Command& command, const Lines& words) {
   }
   if (awaited == nullptr && positionals == 0) awaited = &command.options.front();
   if (awaited == nullptr) return {};
-  return awaited->choices.empty() ? command.suggest(awaited->name) : awaited->choices;
+  return awaited->choices.empty() ? Suggest(arguments, awaited->name) : awaited->choices;
 }
 
 }  // namespace
@@ -72,11 +80,13 @@ std::string CompletionScript(const std::string& shell) {
   return shell == "zsh" ? kZshScript : kFishScript;
 }
 
-Lines Complete(const std::vector<Command>& commands, const Lines& words) {
+Lines Complete(const Lines& words) {
+  Arguments arguments;
   Lines found;
-  for (const Command& command : commands) {
+  for (const Command& command : Commands(arguments)) {
     if (words.size() == 2) found.push_back(command.name);
-    if (words.size() > 2 && words[1] == command.name) found = CompleteArgument(command, words);
+    if (words.size() > 2 && words[1] == command.name)
+      found = CompleteArgument(command, arguments, words);
   }
   std::erase_if(found, [&](const std::string& word) { return !word.starts_with(words.back()); });
   return found;

@@ -118,12 +118,8 @@ Option TextOption(std::string name, std::string value, std::string help, std::st
 }
 
 Option ListOption(std::string name, std::string value, std::string help, Lines& items) {
-  return {std::move(name),
-          std::move(value),
-          std::move(help),
-          [&](const std::string& given) { items.push_back(RequireUtf8(given)); },
-          {},
-          true};
+  const auto add = [&](const std::string& given) { items.push_back(RequireUtf8(given)); };
+  return {std::move(name), std::move(value), std::move(help), add, {}, /*repeats=*/true};
 }
 
 Option Flag(std::string name, std::string help, bool& flag) {
@@ -154,12 +150,11 @@ Options PuzzleOptions(Arguments& arguments) {
   };
   return {
       {"PUZZLE", "PUZZLE", "A name in the catalog, or a .puzzle file", set_puzzle},
-      {"--param",
-       "NAME=VALUE",
-       "Set a parameter; NAME=@FILE reads it from a file",
-       [&](const std::string& text) { SetParam(text, puzzle); },
-       {},
-       true},
+      {.name = "--param",
+       .value = "NAME=VALUE",
+       .help = "Set a parameter; NAME=@FILE reads it from a file",
+       .set = [&](const std::string& text) { SetParam(text, puzzle); },
+       .repeats = true},
       FieldOption("--start", "TEXT", "Start here: 'm=2, c=2' or '(2, 2, 0)'", arguments.request),
   };
 }

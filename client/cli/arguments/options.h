@@ -4,7 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "cli/arguments/arguments.h"
 #include "cli/arguments/command_line.h"
 
 namespace puzzled::cli {

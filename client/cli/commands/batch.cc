@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/csv.h"
 #include "cli/arguments/options.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/rows.h"
@@ -24,11 +25,16 @@ std::string WithoutCsvWrapping(std::string_view line) {
 
 Lines CsvCells(std::string_view line) { return CsvReader(line, kCsvSeparators).NextRow(); }
 
-bool AreVariables(const Lines& names, const v1::Puzzle& puzzle) {
-  return std::all_of(names.begin(), names.end(), [&](const std::string& name) {
-    return std::any_of(puzzle.variables().begin(), puzzle.variables().end(),
-                       [&](const v1::Variable& variable) { return variable.name() == name; });
-  });
+// The variables that all the cells name, exactly or else in another letter case; or none.
+std::optional<Lines> VariablesNamed(Lines cells, const v1::Puzzle& puzzle) {
+  const auto& variables = puzzle.variables();
+  const auto lower = [](const v1::Variable& variable) { return Lower(variable.name()); };
+  for (std::string& cell : cells) {
+    if (std::ranges::count(variables, cell, &v1::Variable::name) > 0) continue;
+    if (std::ranges::count(variables, Lower(cell), lower) != 1) return std::nullopt;
+    cell = std::ranges::find(variables, Lower(cell), lower)->name();
+  }
+  return cells;
 }
 
 // Under a header, the columns need not be in the order of the file's variables.
@@ -48,9 +54,12 @@ ExitCode SolveStarts(Server& server, const Arguments& arguments) {
   v1::SolveRequest request = arguments.request;
   for (size_t i = 0; i < lines.size(); ++i) {
     const std::string start = WithoutCsvWrapping(lines[i]);
-    if (start.empty()) continue;
-    if (header.empty() && AreVariables(CsvCells(start), puzzle)) {
-      header = CsvCells(start);
+    // A spreadsheet's file may begin with "sep=;", whose separator has just been taken off.
+    if (start.empty() || (i == 0 && start == "sep=")) continue;
+    const Lines cells = CsvCells(start);
+    const auto variables = header.empty() ? VariablesNamed(cells, puzzle) : std::nullopt;
+    if (variables == cells) {
+      header = cells;
       continue;
     }
     request.set_start(NamedByHeader(start, header));
@@ -58,7 +67,9 @@ ExitCode SolveStarts(Server& server, const Arguments& arguments) {
     Attempt attempt =
         TryRow([&](Attempt& row) { RunSearch(server, request, arguments.whole, row); });
     // A board may begin with a wall, so a comment is what begins with '#' and is no start.
-    if (attempt.refused && start.starts_with('#')) continue;
+    // Likewise "X" may be a value of the variable x, and is a header only if it is no start.
+    if (attempt.refused && variables) header = *variables;
+    if (attempt.refused && (variables || start.starts_with('#'))) continue;
     attempt.record["line"] = std::to_string(i + 1);
     attempt.record["start"] = request.start();
     writer.Add(attempt.record);
@@ -84,8 +95,7 @@ ExitCode ForEachFile(const Lines& files, const Lines& columns, bool json,
 }  // namespace
 
 ExitCode SolveBatch(const Arguments& arguments) {
-  if (arguments.trace != v1::TRACE_LEVEL_OFF || arguments.frontier || !arguments.dot_file.empty() ||
-      !arguments.posthoc_file.empty()) {
+  if (arguments.trace != v1::TRACE_LEVEL_OFF || arguments.NeedsWholeTrace()) {
     throw BadInput("a batch writes only its rows; trace one search at a time");
   }
   if (!arguments.starts_file.empty() && !arguments.request.start().empty()) {

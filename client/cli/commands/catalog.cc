@@ -1,6 +1,8 @@
 // The commands that check, show, list and store puzzles, without searching them.
 #include <fmt/format.h>
 
+#include <map>
+
 #include "base/folder.h"
 #include "cli/built_in.h"
 #include "cli/commands/commands.h"
@@ -13,18 +15,12 @@ namespace puzzled::cli {
 namespace {
 
 std::string TaskText(v1::Task task) {
-  switch (task) {
-    case v1::TASK_PATH:
-      return "a puzzle";
-    case v1::TASK_BLIND_PATH:
-      return "a blind puzzle";
-    case v1::TASK_POLICY:
-      return "a puzzle with chance";
-    case v1::TASK_BRANCHING_PLAN:
-      return "a blind puzzle with observations";
-    default:
-      return "a game";
-  }
+  static const std::map<v1::Task, std::string> kTexts = {
+      {v1::TASK_PATH, "a puzzle"},
+      {v1::TASK_BLIND_PATH, "a blind puzzle"},
+      {v1::TASK_POLICY, "a puzzle with chance"},
+      {v1::TASK_BRANCHING_PLAN, "a blind puzzle with observations"}};
+  return kTexts.contains(task) ? kTexts.at(task) : "a game";
 }
 
 void PrintDescription(const v1::Puzzle& puzzle) {
@@ -55,6 +51,11 @@ void PrintDescription(const v1::Puzzle& puzzle) {
   for (const std::string& line : Columns(rows)) Print(line);
 }
 
+ExitCode PrintJson(const google::protobuf::Message& answer) {
+  Print(Json(answer));
+  return ExitCode::kGood;
+}
+
 Server ServerThatStores(const Arguments& arguments) {
   if (arguments.server.address.empty()) MakeFolder(UserPuzzleFolder());
   return Server(arguments.server);
@@ -69,7 +70,7 @@ const std::string& CatalogName(const Arguments& arguments) {
 
 v1::Puzzle DescribePuzzle(Server& server, const Arguments& arguments) {
   const v1::CheckPuzzleResponse checked =
-      server.CheckPuzzle(arguments.Make<v1::CheckPuzzleRequest>());
+      server.Call(&Catalog::CheckPuzzle, arguments.Make<v1::CheckPuzzleRequest>());
   if (!checked.ok()) throw FaultsOf(checked.diagnostics());
   return checked.puzzle();
 }
@@ -77,7 +78,8 @@ v1::Puzzle DescribePuzzle(Server& server, const Arguments& arguments) {
 ExitCode Check(const Arguments& arguments) {
   Server server(arguments.server);
   if (arguments.json) {
-    const auto checked = server.CheckPuzzle(arguments.Make<v1::CheckPuzzleRequest>());
+    const auto checked =
+        server.Call(&Catalog::CheckPuzzle, arguments.Make<v1::CheckPuzzleRequest>());
     Print(Json(checked));
     return checked.ok() ? ExitCode::kGood : ExitCode::kBadInput;
   }
@@ -94,7 +96,9 @@ ExitCode Show(const Arguments& arguments) {
   const v1::PuzzleSpec& spec = arguments.request.puzzle();
   v1::GetPuzzleResponse stored;
   if (spec.has_name()) {
-    stored = server.GetPuzzle(spec.name());
+    v1::GetPuzzleRequest request;
+    request.set_name(spec.name());
+    stored = server.Call(&Catalog::GetPuzzle, request);
   } else if (arguments.puzzle != "-") {
     stored.mutable_puzzle()->set_source(ReadText(arguments.puzzle));
   }
@@ -108,11 +112,8 @@ ExitCode Show(const Arguments& arguments) {
   puzzle.set_source(source);
   puzzle.set_etag(stored.puzzle().etag());
   puzzle.set_built_in(stored.puzzle().built_in());
-  if (arguments.json) {
-    *stored.mutable_puzzle() = puzzle;
-    Print(Json(stored));
-    return ExitCode::kGood;
-  }
+  *stored.mutable_puzzle() = puzzle;
+  if (arguments.json) return PrintJson(stored);
   PrintDescription(puzzle);
   if (spec.has_name()) Print("\n" + PrintableLines(Trim(source)));
   return ExitCode::kGood;
@@ -120,10 +121,7 @@ ExitCode Show(const Arguments& arguments) {
 
 ExitCode List(const Arguments& arguments) {
   const v1::ListPuzzlesResponse listing = Server(arguments.server).ListPuzzles();
-  if (arguments.json) {
-    Print(Json(listing));
-    return ExitCode::kGood;
-  }
+  if (arguments.json) return PrintJson(listing);
   size_t width = 0;
   for (const v1::Puzzle& puzzle : listing.puzzles())
     width = std::max(width, Width(Printable(puzzle.name())));
@@ -146,11 +144,8 @@ ExitCode List(const Arguments& arguments) {
 }
 
 ExitCode Strategies(const Arguments& arguments) {
-  const v1::ListStrategiesResponse listing = Server(arguments.server).ListStrategies();
-  if (arguments.json) {
-    Print(Json(listing));
-    return ExitCode::kGood;
-  }
+  const v1::ListStrategiesResponse listing = Server(arguments.server).Call(&Solver::ListStrategies);
+  if (arguments.json) return PrintJson(listing);
   for (const v1::Strategy& strategy : listing.strategies()) {
     Print(Styled(Style::kBold, Printable(strategy.name())) + ": " + Printable(strategy.summary()));
     Print("    Needs:       " + Printable(strategy.needs()));
@@ -169,7 +164,8 @@ ExitCode Put(const Arguments& arguments) {
   request.set_source_file(arguments.request.puzzle().source_file());
   request.set_etag(arguments.etag);
   request.set_create_only(arguments.create_only);
-  const v1::PutPuzzleResponse stored = ServerThatStores(arguments).PutPuzzle(request);
+  const v1::PutPuzzleResponse stored =
+      ServerThatStores(arguments).Call(&Catalog::PutPuzzle, request);
   Print(arguments.json ? Json(stored)
                        : Printable(fmt::format("Stored {} (etag {})", stored.puzzle().name(),
                                                stored.puzzle().etag())));
@@ -180,7 +176,8 @@ ExitCode Delete(const Arguments& arguments) {
   v1::DeletePuzzleRequest request;
   request.set_name(CatalogName(arguments));
   request.set_etag(arguments.etag);
-  const v1::DeletePuzzleResponse deleted = ServerThatStores(arguments).DeletePuzzle(request);
+  const v1::DeletePuzzleResponse deleted =
+      ServerThatStores(arguments).Call(&Catalog::DeletePuzzle, request);
   Print(arguments.json ? Json(deleted) : "Deleted " + Printable(arguments.name));
   return ExitCode::kGood;
 }
@@ -193,8 +190,7 @@ ExitCode New(const Arguments& arguments) {
   if (title.empty()) throw BadInput("give a name for the puzzle, as in 'puzzle new jugs'");
   const std::string path = stem + std::string(kExtension);
   OutputFile file(path, OutputFile::Existing::kRefuse);
-  file.Write(Replaced(kTemplate, "TITLE", Replaced(Replaced(title, "\\", "\\\\"), "\"", "\\\"")));
-  file.Close();
+  file.Save(Replaced(kTemplate, "TITLE", Replaced(Replaced(title, "\\", "\\\\"), "\"", "\\\"")));
   Print(Printable(fmt::format("Wrote {0}. Edit it, or try it as it is: puzzle solve {0}", path)));
   return ExitCode::kGood;
 }

@@ -22,7 +22,7 @@ Lines SplitAtCommas(const Lines& lists) {
 
 void RequireAmong(const Lines& names, const Lines& known, std::string_view kind) {
   for (const std::string& name : names) {
-    if (std::count(known.begin(), known.end(), name) > 0) continue;
+    if (std::ranges::count(known, name) > 0) continue;
     throw BadInput(fmt::format("'{}' is not a {} for this puzzle{}\nIt has: {}", name, kind,
                                DidYouMean(name, known), Joined(known, ", ")));
   }
@@ -43,19 +43,17 @@ std::vector<v1::StrategyOptions> StrategiesToCompare(Server& server, const Argum
   if (heuristics.empty() && arguments.request.goal().empty()) heuristics = declared;
   if (heuristics.empty()) heuristics = {""};
 
-  const v1::ListStrategiesResponse listing = server.ListStrategies();
+  const v1::ListStrategiesResponse listing = server.Call(&Solver::ListStrategies);
   std::vector<v1::StrategyOptions> compared;
   for (const std::string& name : names) {
-    const v1::Strategy& strategy =
-        *std::find_if(listing.strategies().begin(), listing.strategies().end() - 1,
-                      [&](const v1::Strategy& each) { return each.name() == name; });
+    const v1::Strategy& strategy = *std::ranges::find(
+        listing.strategies().begin(), listing.strategies().end() - 1, name, &v1::Strategy::name);
     // Drops the options that only other strategies take, since the server would refuse them.
     v1::StrategyOptions options = arguments.request.strategy();
     for (const v1::Strategy& other : listing.strategies()) {
       for (const std::string& own : other.options()) {
         const auto* field = options.GetDescriptor()->FindFieldByName(own);
-        if (field != nullptr && own != "seed" &&
-            std::count(strategy.options().begin(), strategy.options().end(), own) == 0) {
+        if (field != nullptr && own != "seed" && std::ranges::count(strategy.options(), own) == 0) {
           options.GetReflection()->ClearField(&options, field);
         }
       }

@@ -1,6 +1,8 @@
 // `puzzle verify`, `puzzle audit` and `puzzle moves`.
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "cli/commands/commands.h"
 #include "cli/files.h"
 #include "cli/output/json.h"
@@ -122,7 +124,7 @@ v1::VerifyResponse VerifyFile(Server& server, const Arguments& arguments, const 
   request.set_plan_file(ReadFile(path));
   request.set_skip_cheapest(arguments.skip_cheapest);
   ShowStatus("Verifying " + Printable(path));
-  return server.Verify(request);
+  return server.Call(&Solver::Verify, request);
 }
 
 ExitCode CodeOf(const v1::VerifyResponse& verdict) {
@@ -133,6 +135,7 @@ ExitCode CodeOf(const v1::VerifyResponse& verdict) {
 }
 
 ExitCode Verify(const Arguments& arguments) {
+  if (IsFolder(arguments.plan)) return VerifyBatch(arguments);
   if (arguments.plan.empty())
     throw BadInput("give the plan with --plan FILE, or --plan - to read standard input");
   Server server(arguments.server);
@@ -153,7 +156,7 @@ ExitCode Audit(const Arguments& arguments) {
   request.set_heuristic(arguments.request.strategy().heuristic());
   Server server(arguments.server);
   ShowStatus("Auditing");
-  const v1::AuditResponse audit = server.Audit(request);
+  const v1::AuditResponse audit = server.Call(&Solver::Audit, request);
   if (arguments.json) Print(Json(audit));
   if (audit.outcome() == v1::OUTCOME_RULE_ERROR) throw BadInput(audit.message());
   if (!arguments.json) PrintAudit(audit);
@@ -162,8 +165,7 @@ ExitCode Audit(const Arguments& arguments) {
 }
 
 void PrintMoves(const v1::ListMovesResponse& moves, bool whole) {
-  const bool rated = std::any_of(moves.moves().begin(), moves.moves().end(),
-                                 [](const v1::Move& move) { return move.has_rating(); });
+  const bool rated = std::ranges::any_of(moves.moves(), &v1::Move::has_rating);
   const StateWriter states(moves.variables());
   Rows rows;
   for (const v1::Move& move : moves.moves())
@@ -179,7 +181,7 @@ ExitCode Moves(const Arguments& arguments) {
   for (const std::string& action : arguments.history) request.add_history()->set_action(action);
   request.set_rate(arguments.rate);
   Server server(arguments.server);
-  const v1::ListMovesResponse moves = server.ListMoves(request);
+  const v1::ListMovesResponse moves = server.Call(&Solver::ListMoves, request);
   if (arguments.json) Print(Json(moves));
   if (moves.outcome() == v1::OUTCOME_RULE_ERROR) throw BadInput(moves.message());
   if (!arguments.json) {

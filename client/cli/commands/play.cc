@@ -54,9 +54,8 @@ class PlaySession {
     here_ = Ask();
     if (here_.start_count() > 1) request_.set_start_index(random_() % here_.start_count());
     if (here_.position().has_turn() && arguments_.side != "both") {
-      opponent_ = 1 - (arguments_.side.empty()  ? here_.position().turn()
-                       : arguments_.side == "1" ? 1
-                                                : 0);
+      opponent_ =
+          1 - (arguments_.side.empty() ? here_.position().turn() : std::stoul(arguments_.side));
     }
     ShowPosition();
     for (std::string line; !Finished() && Read(line) && RunLine(std::string(Trim(line)));) {
@@ -68,7 +67,7 @@ class PlaySession {
 
   v1::ListMovesResponse Ask(Ratings ratings = Ratings::kOff) {
     request_.set_rate(ratings == Ratings::kOn);
-    v1::ListMovesResponse moves = server_.ListMoves(request_);
+    v1::ListMovesResponse moves = server_.Call(&Solver::ListMoves, request_);
     if (moves.outcome() == v1::OUTCOME_RULE_ERROR) throw BadInput(moves.message());
     if (!request_.rate() && moves.outcome() != v1::OUTCOME_SOLVED) {
       throw Failure(ExitCode::kStopped, StopText(moves.outcome(), request_.limits()));
@@ -225,8 +224,7 @@ class PlaySession {
 
   // Returns whether to go on. A puzzle's own action named `undo` comes before the command.
   bool RunLine(const std::string& line) {
-    const bool action = std::any_of(here_.moves().begin(), here_.moves().end(),
-                                    [&](const v1::Move& move) { return move.action() == line; });
+    const bool action = std::ranges::count(here_.moves(), line, &v1::Move::action) > 0;
     const std::string command = action ? "" : Lower(line.substr(0, line.find(' ')));
     const std::string rest(Trim(std::string_view(line).substr(command.size())));
     if (command == "quit" || command == "exit") return false;

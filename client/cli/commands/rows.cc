@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "base/utf8.h"
+#include "base/csv.h"
 #include "cli/output/json.h"
 #include "cli/output/solution.h"
 #include "cli/output/terminal.h"
@@ -34,11 +34,9 @@ void RecordWriter::Add(Record record) const {
 }
 
 Lines SearchColumns(Lines first) {
-  for (const char* column :
-       {"strategy", "heuristic", "outcome", "cost", "steps", "optimal", "solutions", "value",
-        "expanded", "generated", "seconds", "peak_bytes", "plan", "message"}) {
-    first.emplace_back(column);
-  }
+  first.insert(first.end(),
+               {"strategy", "heuristic", "outcome", "cost", "steps", "optimal", "solutions",
+                "value", "expanded", "generated", "seconds", "peak_bytes", "plan", "message"});
   return first;
 }
 

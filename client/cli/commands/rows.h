@@ -5,7 +5,7 @@
 #include <map>
 
 #include "cli/connection/server.h"
-#include "cli/output/text.h"
+#include "cli/output/describe.h"
 
 namespace puzzled::cli {
 

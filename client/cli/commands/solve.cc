@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "cli/commands/commands.h"
+#include "cli/files.h"
 #include "cli/output/json.h"
 #include "cli/output/solution.h"
 #include "cli/output/terminal.h"
@@ -30,11 +31,7 @@ void PrintLayers(const v1::Result& result, bool whole) {
 
 class SearchView {
  public:
-  explicit SearchView(const Arguments& arguments)
-      : arguments_(arguments),
-        readable_(!arguments.json && arguments.dot_file != "-" && arguments.posthoc_file != "-"),
-        keeps_trace_(arguments.frontier || !arguments.dot_file.empty() ||
-                     !arguments.posthoc_file.empty()) {
+  explicit SearchView(const Arguments& arguments) : arguments_(arguments) {
     const int outputs = (arguments.json ? 1 : 0) + (arguments.dot_file == "-" ? 1 : 0) +
                         (arguments.posthoc_file == "-" ? 1 : 0);
     if (outputs + (arguments.frontier ? 1 : 0) > 1) {
@@ -42,16 +39,14 @@ class SearchView {
     }
   }
 
-  v1::TraceOptions TraceRequest() const {
-    v1::TraceOptions trace = arguments_.request.trace();
+  // Sends the request, with the trace that the output needs, by `Server::Solve` or `Explore`.
+  ExitCode Watch(auto search, auto request) {
+    v1::TraceOptions& trace = *request.mutable_trace() = arguments_.request.trace();
     trace.set_level(keeps_trace_ ? v1::TRACE_LEVEL_FULL : arguments_.trace);
     trace.set_pictures(arguments_.json && arguments_.WantsPictures());
-    return trace;
-  }
-
-  ExitCode Watch(const std::function<void(const Server::Listener&)>& search) {
+    Server server(arguments_.server);
     try {
-      search([&](const v1::SolveResponse& response) { Add(response); });
+      (server.*search)(request, [&](const v1::SolveResponse& response) { Add(response); });
     } catch (const Failure& failure) {
       if (failure.code() == ExitCode::kInterrupted) {
         Note(progress_ ? "Interrupted after " + Counts(*progress_)
@@ -88,9 +83,7 @@ class SearchView {
     if (!arguments_.posthoc_file.empty()) posthoc_.emplace(arguments_.posthoc_file);
     if (!readable_) return;
     Print(margin_ + Styled(Style::kBold, Printable(started.title())));
-    if (arguments_.trace != v1::TRACE_LEVEL_OFF) {
-      trace_printer_.emplace(started_, arguments_.trace == v1::TRACE_LEVEL_FULL);
-    }
+    if (arguments_.trace != v1::TRACE_LEVEL_OFF) trace_printer_.emplace(started_, full_trace_);
   }
 
   void ShowProgress(const v1::Stats& stats) {
@@ -113,9 +106,8 @@ class SearchView {
 
   void PrintPath(const v1::Solution& piece) {
     if (!path_) {
-      const v1::SolutionOptions& wanted = arguments_.request.solutions();
-      const bool several = wanted.limit() > 1 || wanted.mode() == v1::SOLUTION_MODE_ALL ||
-                           wanted.mode() == v1::SOLUTION_MODE_GOALS;
+      const bool several = wanted_.limit() > 1 || wanted_.mode() == v1::SOLUTION_MODE_ALL ||
+                           wanted_.mode() == v1::SOLUTION_MODE_GOALS;
       if ((trace_printer_ && !arguments_.frontier) || paths_ > 0) Print();
       ++paths_;
       if (several) Print(fmt::format("Solution {}, cost {}:", paths_, Number(piece.cost())));
@@ -139,24 +131,13 @@ class SearchView {
     for (const std::string& line : lines) Print(line);
   }
 
-  void SaveFiles() {
-    if (dot_) {
-      if (policy_.nodes().empty()) {
-        WriteSearchDot(trace_, started_, arguments_.trace == v1::TRACE_LEVEL_FULL, *dot_);
-      } else {
-        WritePolicyDot(policy_, states_, *dot_);
-      }
-      dot_->Close();
-    }
-    if (posthoc_) {
-      WritePosthoc(trace_, started_, *posthoc_);
-      posthoc_->Close();
-    }
-  }
-
   void End(const v1::Result& result) {
     outcome_ = result.outcome();
-    SaveFiles();
+    if (dot_) {
+      dot_->Save(policy_.nodes().empty() ? SearchDot(trace_, started_, full_trace_)
+                                         : PolicyDot(policy_, states_));
+    }
+    if (posthoc_) posthoc_->Save(Posthoc(trace_, started_));
     if (arguments_.frontier) PrintFrontiers(trace_, started_, arguments_.whole);
     for (const v1::Solution& piece : held_) PrintPath(piece);
     const bool only_policy_drawn =
@@ -215,11 +196,10 @@ class SearchView {
   }
 
   std::string SolutionText(const v1::Result& result) const {
-    const v1::SolutionOptions& wanted = arguments_.request.solutions();
     const std::string cost = Number(result.cost());
     const std::string count = Grouped(result.solution_count()) +
                               (result.solution_count() == "1" ? " solution" : " solutions");
-    if (wanted.mode() == v1::SOLUTION_MODE_GOALS) return count + ", one for each winning state";
+    if (wanted_.mode() == v1::SOLUTION_MODE_GOALS) return count + ", one for each winning state";
     if (policy_.cyclic())
       return "a policy that tries until it works, at a cost of " + cost + " with luck";
     std::string text = Counted(steps_, "step") +
@@ -227,7 +207,7 @@ class SearchView {
     if (!policy_.nodes().empty()) {
       text = (started_.task() == v1::TASK_POLICY ? "a policy" : "a plan") +
              (" that costs at most " + cost);
-    } else if (wanted.limit() > 1 || wanted.mode() > v1::SOLUTION_MODE_FIRST) {
+    } else if (wanted_.limit() > 1 || wanted_.mode() > v1::SOLUTION_MODE_FIRST) {
       text = count + " of cost " + cost;
     } else if (paths_ == 0) {
       text = "cost " + cost;
@@ -237,8 +217,11 @@ class SearchView {
   }
 
   const Arguments& arguments_;
-  const bool readable_;
-  const bool keeps_trace_;
+  const bool readable_ =
+      !arguments_.json && arguments_.dot_file != "-" && arguments_.posthoc_file != "-";
+  const bool keeps_trace_ = arguments_.NeedsWholeTrace();
+  const bool full_trace_ = arguments_.trace == v1::TRACE_LEVEL_FULL;
+  const v1::SolutionOptions& wanted_ = arguments_.request.solutions();
   v1::Started started_;
   StateWriter states_;
   std::string margin_;
@@ -258,21 +241,18 @@ class SearchView {
 }  // namespace
 
 ExitCode Solve(const Arguments& arguments) {
-  SearchView view(arguments);
+  const bool folder =
+      arguments.puzzle.find_first_of("/.") != std::string::npos && IsFolder(arguments.puzzle);
+  if (folder || !arguments.starts_file.empty()) return SolveBatch(arguments);
   v1::SolveRequest request = arguments.request;
-  *request.mutable_trace() = view.TraceRequest();
   request.set_pictures(arguments.WantsPictures());
-  Server server(arguments.server);
-  return view.Watch([&](const Server::Listener& listener) { server.Solve(request, listener); });
+  return SearchView(arguments).Watch(&Server::Solve, request);
 }
 
 ExitCode Explore(const Arguments& arguments) {
-  SearchView view(arguments);
   auto request = arguments.Make<v1::ExploreRequest>();
-  *request.mutable_trace() = view.TraceRequest();
   request.set_threads(arguments.request.threads());
-  Server server(arguments.server);
-  return view.Watch([&](const Server::Listener& listener) { server.Explore(request, listener); });
+  return SearchView(arguments).Watch(&Server::Explore, request);
 }
 
 }  // namespace puzzled::cli

@@ -11,13 +11,16 @@
 #include <array>
 #include <csignal>
 #include <cstring>
-#include <vector>
+#include <filesystem>
+#include <utility>
 
 #include "cli/exit_code.h"
 #include "cli/files.h"
 
 namespace puzzled::cli {
 namespace {
+
+namespace fs = std::filesystem;
 
 Failure CannotStart(std::string_view cause) {
   return {ExitCode::kNoServer, fmt::format("cannot start a private server: {}", cause)};
@@ -32,13 +35,16 @@ std::string MakePrivateFolder() {
   throw CannotStart(fmt::format("no folder for its socket in /tmp: {}", std::strerror(errno)));
 }
 
-// Returns 0 or an `errno`. The child gets a session of its own, so that Ctrl-C does not reach it.
-int Spawn(std::vector<std::string> command, int input, int output, pid_t& process) {
-  std::vector<char*> arguments;
-  arguments.reserve(command.size() + 1);
-  for (std::string& word : command) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
+// The path of a program in the same folder as this one, or else its bare name, for PATH to find.
+std::string SiblingProgram(const std::string& name) {
+  std::error_code error;
+  const fs::path sibling = fs::read_symlink("/proc/self/exe", error).parent_path() / name;
+  return !error && access(sibling.c_str(), X_OK) == 0 ? sibling.string() : name;
+}
 
+// Returns 0 or an `errno`. The child gets a session of its own, so that Ctrl-C does not reach it.
+int Spawn(std::array<std::string, 3> command, int input, int output, pid_t& process) {
+  const std::array<char*, 4> arguments{command[0].data(), command[1].data(), command[2].data()};
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
@@ -64,8 +70,8 @@ PrivateServer::PrivateServer() {
   if (pipe2(input.data(), O_CLOEXEC) != 0 || pipe2(output.data(), O_CLOEXEC) != 0) {
     throw CannotStart(std::strerror(errno));
   }
-  server_stdin_ = input[1];
-  server_stdout_ = output[0];
+  server_stdin_ = Descriptor(input[1]);
+  server_stdout_ = Descriptor(output[0]);
   folder_ = MakePrivateFolder();
   const int error = Spawn({SiblingProgram("puzzled"), "--private", "--listen=unix:" + SocketPath()},
                           input[0], output[1], process_);
@@ -82,14 +88,12 @@ PrivateServer::~PrivateServer() {
   // Every call has ended, so there is nothing that an orderly stop would save.
   kill(-process_, SIGKILL);
   waitpid(process_, nullptr, 0);
-  close(server_stdin_);
-  close(server_stdout_);
   RemoveFolder();
 }
 
 int PrivateServer::Connect() {
   std::array<char, 512> line{};
-  if (read(server_stdout_, line.data(), line.size()) <= 0) {
+  if (read(server_stdout_.get(), line.data(), line.size()) <= 0) {
     throw CannotStart("puzzled stopped before it was ready");
   }
   sockaddr_un address{.sun_family = AF_UNIX};
@@ -104,10 +108,8 @@ int PrivateServer::Connect() {
 }
 
 void PrivateServer::RemoveFolder() {
-  if (folder_.empty()) return;
-  unlink(SocketPath().c_str());
-  rmdir(folder_.c_str());
-  folder_.clear();
+  std::error_code ignored;
+  fs::remove_all(std::exchange(folder_, ""), ignored);
 }
 
 }  // namespace puzzled::cli

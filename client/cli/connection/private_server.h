@@ -5,6 +5,8 @@
 
 #include <string>
 
+#include "base/file.h"
+
 namespace puzzled::cli {
 
 // The server exits when its standard input closes. Only this process holds that open, so the server
@@ -14,8 +16,6 @@ class PrivateServer {
   // Starts the server without waiting for it. Throws `Failure`.
   PrivateServer();
   ~PrivateServer();
-  PrivateServer(const PrivateServer&) = delete;
-  PrivateServer& operator=(const PrivateServer&) = delete;
 
   // Waits until the server is ready and returns a connected socket, which the caller owns. The
   // socket's name is then removed, so that nothing can be left behind. Throws `Failure`.
@@ -27,8 +27,8 @@ class PrivateServer {
 
   std::string folder_;
   pid_t process_ = 0;
-  int server_stdin_ = -1;
-  int server_stdout_ = -1;
+  Descriptor server_stdin_;
+  Descriptor server_stdout_;
 };
 
 }  // namespace puzzled::cli

@@ -5,21 +5,18 @@
 #include <grpcpp/create_channel.h>
 #include <grpcpp/create_channel_posix.h>
 #include <grpcpp/security/credentials.h>
+#include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <cstdlib>
-#include <optional>
 
-#include "cli/connection/private_server.h"
 #include "cli/files.h"
+#include "cli/output/describe.h"
 #include "cli/output/terminal.h"
-#include "cli/output/text.h"
-#include "puzzled/v1/services.grpc.pb.h"
 
 namespace puzzled::cli {
 namespace {
-
-using Solver = v1::SolverService::Stub;
-using Catalog = v1::CatalogService::Stub;
 
 // The end of a status message that had no room for all of a puzzle's faults.
 constexpr std::string_view kCutShort = "CheckPuzzle gives the rest";
@@ -36,10 +33,8 @@ std::string Target(std::string_view address) {
 
 bool IsThisMachine(std::string_view target) {
   if (target.starts_with("dns:///")) target.remove_prefix(7);
-  for (const char* prefix : {"unix:", "localhost:", "127.", "0.0.0.0:", "[::1]", "[::]"}) {
-    if (target.starts_with(prefix)) return true;
-  }
-  return false;
+  constexpr std::array kPrefixes = {"unix:", "localhost:", "127.", "0.0.0.0:", "[::1]", "[::]"};
+  return std::ranges::any_of(kPrefixes, [&](auto prefix) { return target.starts_with(prefix); });
 }
 
 std::shared_ptr<grpc::Channel> Dial(const ServerAddress& server, grpc::ChannelArguments arguments) {
@@ -60,143 +55,128 @@ std::shared_ptr<grpc::Channel> Dial(const ServerAddress& server, grpc::ChannelAr
   return grpc::CreateCustomChannel(target, grpc::SslCredentials(options), arguments);
 }
 
-std::optional<v1::PuzzleSpec> PuzzleOf(const v1::PutPuzzleRequest& request) {
-  v1::PuzzleSpec puzzle;
-  puzzle.set_source_file(request.source_file());
-  puzzle.set_file_name(request.name() + ".puzzle");
-  return puzzle;
+// An identifier that is constant for one user on one machine, and reveals nothing about either.
+std::string ClientId() {
+  std::array<char, 256> host{};
+  gethostname(host.data(), host.size() - 1);
+  // Laptops often share a host name and a user number, but not a machine id.
+  const std::string machine = "/etc/machine-id";
+  const std::string identity =
+      fmt::format("{}:{}:{}:{}", access(machine.c_str(), R_OK) == 0 ? ReadFile(machine) : "",
+                  host.data(), getuid(), Environment("HOME"));
+  return fmt::format("{:016x}", std::hash<std::string>{}(identity));
 }
 
-std::optional<v1::PuzzleSpec> PuzzleOf(const auto& request) {
-  if constexpr (requires { request.limits(); }) return request.puzzle();
-  return std::nullopt;
+// The puzzle that a request stores or searches.
+std::optional<v1::PuzzleSpec> PuzzleOf(const google::protobuf::Message& request) {
+  const google::protobuf::Descriptor& type = *request.GetDescriptor();
+  v1::PuzzleSpec puzzle;
+  if (const auto* put = dynamic_cast<const v1::PutPuzzleRequest*>(&request)) {
+    puzzle.set_source_file(put->source_file());
+    puzzle.set_file_name(put->name() + ".puzzle");
+    return puzzle;
+  }
+  if (type.FindFieldByName("limits") == nullptr) return std::nullopt;
+  puzzle.CopyFrom(request.GetReflection()->GetMessage(request, type.FindFieldByName("puzzle")));
+  return puzzle;
 }
 
 }  // namespace
 
-class Server::Channel {
- public:
-  explicit Channel(const ServerAddress& server)
-      : name_(server.address.empty() ? "the private server" : "the server at " + server.address),
-        token_(Trim(server.token)) {
-    if (!IsPlainAscii(token_)) throw BadInput("the token has characters that no token has");
-    if (server.address.empty()) private_server_.emplace();
-    // gRPC's own log would only repeat, cryptically, what a status says.
-    setenv("GRPC_VERBOSITY", "NONE", /*overwrite=*/0);
-    // grpc_shutdown is never called, since it can take longer than a whole small search.
-    grpc_init();
-    const grpc::ChannelArguments arguments;
-    const std::shared_ptr<grpc::Channel> channel =
-        private_server_ ? grpc::CreateCustomInsecureChannelFromFd(
-                              "private", private_server_->Connect(), arguments)
-                        : Dial(server, arguments);
-    solver = v1::SolverService::NewStub(channel);
-    catalog = v1::CatalogService::NewStub(channel);
-  }
+Server::Server(const ServerAddress& server)
+    : name_(server.address.empty() ? "the private server" : "the server at " + server.address),
+      token_(Trim(server.token)) {
+  if (!IsPlainAscii(token_)) throw BadInput("the token has characters that no token has");
+  if (server.address.empty()) private_server_.emplace();
+  // gRPC's own log would only repeat, cryptically, what a status says.
+  setenv("GRPC_VERBOSITY", "NONE", /*overwrite=*/0);
+  // grpc_shutdown is never called, since it can take longer than a whole small search.
+  grpc_init();
+  const grpc::ChannelArguments arguments;
+  const std::shared_ptr<grpc::Channel> channel =
+      private_server_ ? grpc::CreateCustomInsecureChannelFromFd(
+                            "private", private_server_->Connect(), arguments)
+                      : Dial(server, arguments);
+  stubs_ = {v1::SolverService::NewStub(channel), v1::CatalogService::NewStub(channel)};
+}
 
-  template <typename Stub, typename Request, typename Response>
-  Response Call(Stub& stub,
-                grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&, Response*),
-                const Request& request) {
-    Response response;
-    const grpc::Status status = WithContext(
-        [&](grpc::ClientContext& context) { return (stub.*method)(&context, request, &response); });
-    if (!status.ok()) Fail(status, PuzzleOf(request));
-    return response;
-  }
+void Server::Run(const Message& request,
+                 const std::function<grpc::Status(grpc::ClientContext&)>& call) {
+  static const std::string kClientId = ClientId();
+  grpc::ClientContext context;
+  context.AddMetadata("puzzled-client-id", kClientId);
+  if (!token_.empty()) context.AddMetadata("authorization", "Bearer " + token_);
+  const OnInterrupt cancel([&] { context.TryCancel(); });
+  const grpc::Status status = call(context);
+  if (OnInterrupt::Happened()) throw Failure(ExitCode::kInterrupted, "interrupted");
+  if (!status.ok()) Fail(status, PuzzleOf(request));
+}
 
-  template <typename Request, typename Response>
-  void Stream(std::unique_ptr<grpc::ClientReader<Response>> (Solver::*method)(grpc::ClientContext*,
-                                                                              const Request&),
-              const Request& request, const std::function<void(Response&)>& listener) {
-    bool finished = false;
-    const grpc::Status status = WithContext([&](grpc::ClientContext& context) {
-      const auto reader = ((*solver).*method)(&context, request);
-      for (Response response; !OnInterrupt::Happened() && reader->Read(&response);) {
-        finished = response.has_result();
-        listener(response);
+template <typename Response>
+void Server::Stream(auto method, const auto& request, const auto& listener) {
+  bool finished = false;
+  Run(request, [&](grpc::ClientContext& context) {
+    const auto reader = (*std::get<std::unique_ptr<Solver>>(stubs_).*method)(&context, request);
+    for (Response response; !OnInterrupt::Happened() && reader->Read(&response);) {
+      finished = response.has_result();
+      listener(response);
+    }
+    return OnInterrupt::Happened() ? grpc::Status::CANCELLED : reader->Finish();
+  });
+  if (!finished) throw Failure(ExitCode::kNoServer, name_ + " sent no result");
+}
+
+void Server::Fail(const grpc::Status& status, const std::optional<v1::PuzzleSpec>& puzzle) {
+  const std::string message = status.error_message();
+  if (puzzle && message.find(kCutShort) != std::string::npos) {
+    v1::CheckPuzzleRequest request;
+    *request.mutable_puzzle() = *puzzle;
+    const auto checked = Call(&Catalog::CheckPuzzle, request);
+    if (!checked.ok()) throw FaultsOf(checked.diagnostics());
+  }
+  switch (status.error_code()) {
+    case grpc::NOT_FOUND:
+      if (puzzle && IsFile(puzzle->name() + ".puzzle")) {
+        throw BadInput(
+            fmt::format("{}\nFor the file here, write {}.puzzle", message, puzzle->name()));
       }
-      if (OnInterrupt::Happened()) return grpc::Status::CANCELLED;
-      return reader->Finish();
-    });
-    if (!status.ok()) Fail(status, PuzzleOf(request));
-    if (!finished) throw Failure(ExitCode::kNoServer, name_ + " sent no result");
+      [[fallthrough]];
+    case grpc::INVALID_ARGUMENT:
+    case grpc::ALREADY_EXISTS:
+    case grpc::FAILED_PRECONDITION:
+    case grpc::ABORTED:
+    case grpc::OUT_OF_RANGE:
+      throw BadInput(message);
+    case grpc::DEADLINE_EXCEEDED:
+      throw Failure(ExitCode::kStopped, message);
+    case grpc::UNAUTHENTICATED:
+      throw Failure(ExitCode::kNoServer,
+                    message + "\nGive your token with --token or PUZZLED_TOKEN.");
+    case grpc::RESOURCE_EXHAUSTED:
+      if (message.find("larger than max") != std::string::npos) {
+        throw BadInput(fmt::format("the request is too large for {}: {}", name_, message));
+      }
+      [[fallthrough]];
+    case grpc::PERMISSION_DENIED:
+      throw Failure(ExitCode::kNoServer, fmt::format("{} refused: {}", name_, message));
+    case grpc::UNAVAILABLE:
+      throw Failure(ExitCode::kNoServer,
+                    fmt::format("cannot reach {}: {}{}", name_, message,
+                                private_server_ ? ""
+                                                : "\nCheck that it runs, that this is its gRPC "
+                                                  "port, and whether it needs --tls."));
+    default:
+      throw Failure(ExitCode::kNoServer, fmt::format("{} failed: {}", name_, message));
   }
-
-  std::unique_ptr<Solver> solver;
-  std::unique_ptr<Catalog> catalog;
-
- private:
-  grpc::Status WithContext(const std::function<grpc::Status(grpc::ClientContext&)>& call) const {
-    grpc::ClientContext context;
-    context.AddMetadata("puzzled-client-id", client_id_);
-    if (!token_.empty()) context.AddMetadata("authorization", "Bearer " + token_);
-    const OnInterrupt cancel([&] { context.TryCancel(); });
-    const grpc::Status status = call(context);
-    return OnInterrupt::Happened() ? grpc::Status::CANCELLED : status;
-  }
-
-  [[noreturn]] void Fail(const grpc::Status& status, const std::optional<v1::PuzzleSpec>& puzzle) {
-    if (OnInterrupt::Happened()) throw Failure(ExitCode::kInterrupted, "interrupted");
-    const std::string message = status.error_message();
-    if (puzzle && message.find(kCutShort) != std::string::npos) {
-      v1::CheckPuzzleRequest request;
-      *request.mutable_puzzle() = *puzzle;
-      const auto checked = Call(*catalog, &Catalog::CheckPuzzle, request);
-      if (!checked.ok()) throw FaultsOf(checked.diagnostics());
-    }
-    switch (status.error_code()) {
-      case grpc::NOT_FOUND:
-        if (puzzle && IsFile(puzzle->name() + ".puzzle")) {
-          throw BadInput(
-              fmt::format("{}\nFor the file here, write {}.puzzle", message, puzzle->name()));
-        }
-        [[fallthrough]];
-      case grpc::INVALID_ARGUMENT:
-      case grpc::ALREADY_EXISTS:
-      case grpc::FAILED_PRECONDITION:
-      case grpc::ABORTED:
-      case grpc::OUT_OF_RANGE:
-        throw BadInput(message);
-      case grpc::DEADLINE_EXCEEDED:
-        throw Failure(ExitCode::kStopped, message);
-      case grpc::UNAUTHENTICATED:
-        throw Failure(ExitCode::kNoServer,
-                      message + "\nGive your token with --token or PUZZLED_TOKEN.");
-      case grpc::RESOURCE_EXHAUSTED:
-        if (message.find("larger than max") != std::string::npos) {
-          throw BadInput(fmt::format("the request is too large for {}: {}", name_, message));
-        }
-        [[fallthrough]];
-      case grpc::PERMISSION_DENIED:
-        throw Failure(ExitCode::kNoServer, fmt::format("{} refused: {}", name_, message));
-      case grpc::UNAVAILABLE:
-        throw Failure(ExitCode::kNoServer,
-                      fmt::format("cannot reach {}: {}{}", name_, message,
-                                  private_server_ ? ""
-                                                  : "\nCheck that it runs, that this is its gRPC "
-                                                    "port, and whether it needs --tls."));
-      default:
-        throw Failure(ExitCode::kNoServer, fmt::format("{} failed: {}", name_, message));
-    }
-  }
-
-  std::string name_;
-  std::string token_;
-  std::string client_id_ = ClientId();
-  std::optional<PrivateServer> private_server_;
-};
-
-Server::Server(const ServerAddress& address) : channel_(std::make_unique<Channel>(address)) {}
-Server::~Server() = default;
+}
 
 void Server::Solve(const v1::SolveRequest& request, const Listener& listener) {
   try {
-    channel_->Stream<v1::SolveRequest, v1::SolveResponse>(&Solver::Solve, request, listener);
+    Stream<v1::SolveResponse>(&Solver::Solve, request, listener);
   } catch (const BadInput& refusal) {
     // The server's messages name no flags, so say which one supplies a missing depth limit.
     if (request.strategy().name().empty() || request.limits().has_max_depth()) throw;
-    const v1::ListStrategiesResponse listing = ListStrategies();
+    const v1::ListStrategiesResponse listing = Call(&Solver::ListStrategies);
     for (const v1::Strategy& strategy : listing.strategies()) {
       if (strategy.name() != request.strategy().name() || !strategy.needs_depth_limit()) continue;
       throw BadInput(fmt::format("{}\nGive {} its depth limit with --max-depth N.", refusal.what(),
@@ -215,53 +195,19 @@ void Server::Explore(const v1::ExploreRequest& request, const Listener& listener
     if (response.has_result()) same.set_allocated_result(response.release_result());
     listener(same);
   };
-  channel_->Stream<v1::ExploreRequest, v1::ExploreResponse>(&Solver::Explore, request, relay);
-}
-
-v1::VerifyResponse Server::Verify(const v1::VerifyRequest& request) {
-  return channel_->Call(*channel_->solver, &Solver::Verify, request);
-}
-
-v1::AuditResponse Server::Audit(const v1::AuditRequest& request) {
-  return channel_->Call(*channel_->solver, &Solver::Audit, request);
-}
-
-v1::ListMovesResponse Server::ListMoves(const v1::ListMovesRequest& request) {
-  return channel_->Call(*channel_->solver, &Solver::ListMoves, request);
-}
-
-v1::ListStrategiesResponse Server::ListStrategies() {
-  return channel_->Call(*channel_->solver, &Solver::ListStrategies, v1::ListStrategiesRequest());
+  Stream<v1::ExploreResponse>(&Solver::Explore, request, relay);
 }
 
 v1::ListPuzzlesResponse Server::ListPuzzles() {
   v1::ListPuzzlesRequest request;
   v1::ListPuzzlesResponse all;
   do {
-    const auto page = channel_->Call(*channel_->catalog, &Catalog::ListPuzzles, request);
+    const auto page = Call(&Catalog::ListPuzzles, request);
     all.MergeFrom(page);
     request.set_page_token(page.next_page_token());
   } while (!request.page_token().empty());
   all.clear_next_page_token();
   return all;
-}
-
-v1::GetPuzzleResponse Server::GetPuzzle(const std::string& name) {
-  v1::GetPuzzleRequest request;
-  request.set_name(name);
-  return channel_->Call(*channel_->catalog, &Catalog::GetPuzzle, request);
-}
-
-v1::CheckPuzzleResponse Server::CheckPuzzle(const v1::CheckPuzzleRequest& request) {
-  return channel_->Call(*channel_->catalog, &Catalog::CheckPuzzle, request);
-}
-
-v1::PutPuzzleResponse Server::PutPuzzle(const v1::PutPuzzleRequest& request) {
-  return channel_->Call(*channel_->catalog, &Catalog::PutPuzzle, request);
-}
-
-v1::DeletePuzzleResponse Server::DeletePuzzle(const v1::DeletePuzzleRequest& request) {
-  return channel_->Call(*channel_->catalog, &Catalog::DeletePuzzle, request);
 }
 
 BadInput FaultsOf(const google::protobuf::RepeatedPtrField<v1::Diagnostic>& diagnostics) {

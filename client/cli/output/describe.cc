@@ -3,7 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
+#include <cmath>
+#include <map>
+
+#include "base/spelling.h"
 
 namespace puzzled::cli {
 namespace {
@@ -61,6 +66,38 @@ void DrawGrid(const Rows& grid, Lines& lines) {
 }
 
 }  // namespace
+
+std::string Number(double value) {
+  constexpr double kExactIntegers = 9007199254740992.0;
+  if (std::abs(value) <= kExactIntegers && value == static_cast<int64_t>(value)) {
+    return std::to_string(static_cast<int64_t>(value));
+  }
+  return fmt::format("{:.10g}", value);
+}
+
+std::string Grouped(std::string_view digits) {
+  const bool numeric = std::ranges::all_of(digits, IsDigit);
+  return numeric ? WithCommas(digits) : Printable(digits);
+}
+
+std::string Grouped(uint64_t count) { return Grouped(std::to_string(count)); }
+
+std::string Seconds(double seconds) {
+  return seconds < 1 ? fmt::format("{:.1f} ms", seconds * 1000) : fmt::format("{:.2f} s", seconds);
+}
+
+std::string Bytes(uint64_t bytes) {
+  constexpr std::array kUnits = {"KiB", "MiB", "GiB"};
+  double amount = static_cast<double>(bytes) / 1024;
+  size_t unit = 0;
+  for (; amount >= 1024 && unit + 1 < kUnits.size(); ++unit) amount /= 1024;
+  return fmt::format("{:.1f} {}", amount, kUnits[unit]);
+}
+
+std::string DidYouMean(std::string_view word, const Lines& candidates) {
+  const std::optional<std::string> closest = Closest(word, candidates);
+  return closest ? "; did you mean " + *closest + "?" : "";
+}
 
 std::string EnumWord(const protobuf::EnumValueDescriptor* value) {
   if (value == nullptr) return "unknown";
@@ -147,10 +184,8 @@ Lines StateWriter::DrawPossible(const v1::PossibleStates& possible) const {
 }
 
 Lines DrawPosition(const v1::Position& position, const StateWriter& states) {
-  if (position.picture().rows().empty() && !position.has_possible()) {
-    return {Printable(position.text())};
-  }
-  return states.Drawing(position);
+  const bool drawn = !position.picture().rows().empty() || position.has_possible();
+  return drawn ? states.Drawing(position) : Lines{Printable(position.text())};
 }
 
 std::string Reason(const std::string& why, uint32_t line) {
@@ -159,22 +194,15 @@ std::string Reason(const std::string& why, uint32_t line) {
 }
 
 std::string StatusText(const v1::Position& position) {
-  const std::string why =
-      position.why().empty() ? "" : ": " + Reason(position.why(), position.line());
-  switch (position.status()) {
-    case v1::STATE_STATUS_WIN:
-      return "wins";
-    case v1::STATE_STATUS_LOSE:
-      return "loses" + why;
-    case v1::STATE_STATUS_FIRST_PLAYER_WINS:
-      return "player 0 wins" + why;
-    case v1::STATE_STATUS_SECOND_PLAYER_WINS:
-      return "player 1 wins" + why;
-    case v1::STATE_STATUS_DRAW:
-      return "a draw" + why;
-    default:
-      return "";
-  }
+  static const std::map<v1::StateStatus, std::string> kEndings = {
+      {v1::STATE_STATUS_LOSE, "loses"},
+      {v1::STATE_STATUS_FIRST_PLAYER_WINS, "player 0 wins"},
+      {v1::STATE_STATUS_SECOND_PLAYER_WINS, "player 1 wins"},
+      {v1::STATE_STATUS_DRAW, "a draw"}};
+  if (position.status() == v1::STATE_STATUS_WIN) return "wins";
+  if (!kEndings.contains(position.status())) return "";
+  return kEndings.at(position.status()) +
+         (position.why().empty() ? "" : ": " + Reason(position.why(), position.line()));
 }
 
 std::string Assumptions(const v1::Result& result) {
@@ -200,7 +228,7 @@ std::string GameText(const v1::GameResult& game) {
 }
 
 std::string Listed(const google::protobuf::RepeatedPtrField<std::string>& names) {
-  return Printable(Joined({names.begin(), names.end()}, ", "));
+  return Printable(Joined(names, ", "));
 }
 
 std::string Counts(const v1::Stats& stats) {

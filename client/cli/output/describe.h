@@ -1,13 +1,27 @@
-// The service's messages put into words. Every text that is returned is printable.
+// Numbers and the service's messages put into words. Every text that is returned is printable.
 #pragma once
 
 #include <string>
+#include <vector>
 
+#include "base/display.h"
+#include "base/text.h"
 #include "cli/exit_code.h"
-#include "cli/output/text.h"
 #include "puzzled/v1/search.pb.h"
 
 namespace puzzled::cli {
+
+using Lines = std::vector<std::string>;
+using Rows = std::vector<std::vector<std::string>>;
+
+std::string Number(double value);              // 11, 2.5
+std::string Grouped(std::string_view digits);  // 3,628,800
+std::string Grouped(uint64_t count);
+std::string Seconds(double seconds);  // 1.2 ms, 3.45 s
+std::string Bytes(uint64_t bytes);    // 1.5 MiB
+
+// "; did you mean …?" with the candidate that `word` most likely misspells, or "".
+std::string DidYouMean(std::string_view word, const Lines& candidates);
 
 // NODE_EVENT_CUT_OFF is "cut-off".
 std::string EnumWord(const google::protobuf::EnumValueDescriptor* value);

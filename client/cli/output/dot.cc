@@ -74,10 +74,9 @@ std::string_view DotAttributes(v1::NodeEvent last_event) {
 
 }  // namespace
 
-void WriteSearchDot(const Trace& trace, const v1::Started& started, bool illegal,
-                    OutputFile& file) {
+std::string SearchDot(const Trace& trace, const v1::Started& started, bool illegal) {
   const StateWriter states(started.variables());
-  file.Write(fmt::format("digraph search {{\n  ordering=out;\n{}", kDotStyle));
+  std::string dot = fmt::format("digraph search {{\n  ordering=out;\n{}", kDotStyle);
   const std::map<uint64_t, DrawnNode> nodes = JoinEvents(trace);
   for (const auto& [id, drawn] : nodes) {
     const v1::Node& node = drawn.node;
@@ -87,30 +86,28 @@ void WriteSearchDot(const Trace& trace, const v1::Started& started, bool illegal
         {drawn.order == 0 ? "" : fmt::format("#{}", drawn.order), states.Line(node),
          NodeFigures(node, started), dropped ? Word(drawn.last_event) : "", Printable(node.why())});
     const std::string_view weight = drawn.on_solution ? ", penwidth=2.5" : "";
-    file.Write(
-        fmt::format("  n{} [{}{}{}];\n", id, label, DotAttributes(drawn.last_event), weight));
+    dot += fmt::format("  n{} [{}{}{}];\n", id, label, DotAttributes(drawn.last_event), weight);
     if (!nodes.contains(node.parent())) continue;
-    file.Write(fmt::format("  n{} -> n{} [{}{}];\n", node.parent(), id,
-                           DotLabel({Printable(node.action()), Printable(node.observation())}),
-                           weight));
+    dot += fmt::format("  n{} -> n{} [{}{}];\n", node.parent(), id,
+                       DotLabel({Printable(node.action()), Printable(node.observation())}), weight);
   }
-  file.Write("}\n");
+  return dot + "}\n";
 }
 
-void WritePolicyDot(const v1::Policy& policy, const StateWriter& states, OutputFile& file) {
-  file.Write(fmt::format("digraph policy {{\n{}  start [shape=point];\n", kDotStyle));
-  for (const uint32_t root : policy.roots()) file.Write(fmt::format("  start -> n{};\n", root));
+std::string PolicyDot(const v1::Policy& policy, const StateWriter& states) {
+  std::string dot = fmt::format("digraph policy {{\n{}  start [shape=point];\n", kDotStyle);
+  for (const uint32_t root : policy.roots()) dot += fmt::format("  start -> n{};\n", root);
   for (const v1::PolicyNode& node : policy.nodes()) {
     const bool done = node.action().empty();
-    file.Write(fmt::format("  n{} [{}{}];\n", node.id(),
-                           DotLabel({states.Line(node), done ? "done" : Printable(node.action())}),
-                           DotAttributes(done ? v1::NODE_EVENT_GOAL : v1::NODE_EVENT_EXPANDED)));
+    dot += fmt::format("  n{} [{}{}];\n", node.id(),
+                       DotLabel({states.Line(node), done ? "done" : Printable(node.action())}),
+                       DotAttributes(done ? v1::NODE_EVENT_GOAL : v1::NODE_EVENT_EXPANDED));
     for (const v1::PolicyBranch& branch : node.branches()) {
-      file.Write(fmt::format("  n{} -> n{} [{}];\n", node.id(), branch.node(),
-                             DotLabel({Printable(branch.observation())})));
+      dot += fmt::format("  n{} -> n{} [{}];\n", node.id(), branch.node(),
+                         DotLabel({Printable(branch.observation())}));
     }
   }
-  file.Write("}\n");
+  return dot + "}\n";
 }
 
 }  // namespace puzzled::cli

@@ -6,8 +6,8 @@
 #include <google/protobuf/util/type_resolver.h>
 #include <google/protobuf/util/type_resolver_util.h>
 
+#include "base/display.h"
 #include "cli/exit_code.h"
-#include "cli/output/text.h"
 
 namespace puzzled::cli {
 namespace {

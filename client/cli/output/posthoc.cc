@@ -15,7 +15,7 @@ std::string PosthocType(const v1::Node& node) {
 
 }  // namespace
 
-void WritePosthoc(const Trace& trace, const v1::Started& started, OutputFile& file) {
+std::string Posthoc(const Trace& trace, const v1::Started& started) {
   const StateWriter states(started.variables());
   auto events = nlohmann::ordered_json::array();
   uint64_t root = 0;
@@ -39,7 +39,7 @@ void WritePosthoc(const Trace& trace, const v1::Started& started, OutputFile& fi
   }
   const nlohmann::ordered_json document = {
       {"version", "1.4.0"}, {"views", nlohmann::json::object()}, {"events", std::move(events)}};
-  file.Write(Json(document) + "\n");
+  return Json(document) + "\n";
 }
 
 }  // namespace puzzled::cli

@@ -12,9 +12,10 @@
 #include <mutex>
 #include <thread>
 
+#include "base/display.h"
+#include "base/text.h"
 #include "cli/exit_code.h"
 #include "cli/files.h"
-#include "cli/output/text.h"
 
 namespace puzzled::cli {
 namespace {

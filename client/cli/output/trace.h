@@ -4,7 +4,6 @@
 #include <optional>
 #include <vector>
 
-#include "cli/files.h"
 #include "cli/output/describe.h"
 
 namespace puzzled::cli {
@@ -31,10 +30,10 @@ class TracePrinter {
 
 // These need a full trace.
 void PrintFrontiers(const Trace& trace, const v1::Started& started, bool whole);
-void WriteSearchDot(const Trace& trace, const v1::Started& started, bool illegal, OutputFile& file);
-void WritePosthoc(const Trace& trace, const v1::Started& started, OutputFile& file);
+std::string SearchDot(const Trace& trace, const v1::Started& started, bool illegal);
+std::string Posthoc(const Trace& trace, const v1::Started& started);
 
-void WritePolicyDot(const v1::Policy& policy, const StateWriter& states, OutputFile& file);
+std::string PolicyDot(const v1::Policy& policy, const StateWriter& states);
 
 // The node's f, by which the strategy orders or bounds it; none for a plain queue or stack.
 std::optional<double> EvaluationOf(const v1::Node& node, const v1::Started& started);

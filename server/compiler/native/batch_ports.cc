@@ -15,8 +15,7 @@ constexpr uint64_t kFuelOfACall = 1 << 20;
 
 class LoopPorts final : public Ports {
  public:
-  LoopPorts(size_t words, const Module::Entry& entry, NodeWriter& out)
-      : words_(words), entry_(entry), out_(out), emits_(CountEmits(entry.function.body)) {}
+  using Ports::Ports;
 
   std::string Signature() const override {
     return fmt::format("i64 @{}(ptr noalias %frame, ptr %states, i64 %count, ptr %out)",
@@ -40,7 +39,7 @@ class LoopPorts final : public Ports {
       out_.Line("%capacity = load i64, ptr {}", out_.Member("%out", offsetof(Columns, capacity)));
     }
     out_.Line("br label %next\nnext:\n%i = load i64, ptr %index");
-    out_.Line("%state = getelementptr [{} x i64], ptr %states, i64 %i", words_);
+    out_.Line("%state = getelementptr [{} x i64], ptr %states, i64 %i", module_.words);
     out_.Line("store i64 {}, ptr %fuel", kMaxCompiledFuel);
     if (entry_.role == Role::kExpand) LeaveIfFull();
   }
@@ -87,8 +86,8 @@ class LoopPorts final : public Ports {
     const std::vector<NodeId>& operands = emit.operands;
     const std::string size = out_.Value("load i64, ptr %size");
     const std::string state =
-        out_.Value("getelementptr [{} x i64], ptr %successors, i64 {}", words_, size);
-    for (size_t i = 0; i < words_; ++i) {
+        out_.Value("getelementptr [{} x i64], ptr %successors, i64 {}", module_.words, size);
+    for (size_t i = 0; i < module_.words; ++i) {
       out_.Store("i64", out_.Use(operands[kFirstWord + i]), state, fmt::to_string(i));
     }
     StoreNarrow("i32", out_.Use(operands[kMove]), "%moves", size);
@@ -126,17 +125,14 @@ class LoopPorts final : public Ports {
     out_.Line("ret i64 {}", out_.Value("load i64, ptr %index"));
   }
 
-  size_t words_;
-  const Module::Entry& entry_;
-  NodeWriter& out_;
-  size_t emits_;
+  size_t emits_ = CountEmits(entry_.function.body);
 };
 
 }  // namespace
 
 std::unique_ptr<Ports> BatchPorts(const Module& module, const Module::Entry& entry,
                                   NodeWriter& out) {
-  return std::make_unique<LoopPorts>(module.words, entry, out);
+  return std::make_unique<LoopPorts>(module, entry, out);
 }
 
 }  // namespace puzzled::compiler

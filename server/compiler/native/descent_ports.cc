@@ -13,8 +13,7 @@ using Row = Descent::Row;
 // Both functions are given the `Descent`, whose context is the frame, and a row.
 class RowPorts : public Ports {
  public:
-  RowPorts(const Module& module, const Module::Entry& entry, NodeWriter& out)
-      : module_(module), entry_(entry), out_(out) {}
+  using Ports::Ports;
 
  protected:
   void OpenFrame() {
@@ -26,10 +25,6 @@ class RowPorts : public Ports {
   void GoOnIf(const std::string& test, const std::string& otherwise) {
     out_.Line("br i1 {0}, label %{1}, label %{2}\n{1}:", test, out_.Fresh(), otherwise);
   }
-
-  const Module& module_;
-  const Module::Entry& entry_;
-  NodeWriter& out_;
 };
 
 // `Descent::expand`. It hands each successor to the other function.

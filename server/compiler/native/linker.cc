@@ -52,40 +52,34 @@ LLVMOrcLLJITRef Jit() {
 
 std::mutex linker_mutex;
 
+void Unlink(LLVMOrcResourceTrackerRef tracker) {
+  const std::lock_guard lock(linker_mutex);
+  if (LLVMErrorRef error = PUZZLED_LLVM(LLVMOrcResourceTrackerRemove)(tracker)) {
+    PUZZLED_LLVM(LLVMConsumeError)(error);
+  }
+  PUZZLED_LLVM(LLVMOrcReleaseResourceTracker)(tracker);
+  PUZZLED_LLVM(LLVMOrcSymbolStringPoolClearDeadEntries)
+  (PUZZLED_LLVM(LLVMOrcExecutionSessionGetSymbolStringPool)(
+      PUZZLED_LLVM(LLVMOrcLLJITGetExecutionSession)(Jit())));
+}
+
 }  // namespace
 
 void PrepareLinker() { Jit(); }
 
 LinkedCode::LinkedCode(const std::string& object, const std::vector<std::string>& names)
     : tracker_(PUZZLED_LLVM(LLVMOrcJITDylibCreateResourceTracker)(
-          PUZZLED_LLVM(LLVMOrcLLJITGetMainJITDylib)(Jit()))) {
-  try {
-    const std::lock_guard lock(linker_mutex);
-    LLVMMemoryBufferRef buffer = PUZZLED_LLVM(LLVMCreateMemoryBufferWithMemoryRangeCopy)(
-        object.data(), object.size(), "rules");
-    ThrowIfFailed(PUZZLED_LLVM(LLVMOrcLLJITAddObjectFileWithRT)(Jit(), tracker_, buffer));
-    for (const std::string& name : names) {
-      LLVMOrcExecutorAddress address = 0;
-      ThrowIfFailed(PUZZLED_LLVM(LLVMOrcLLJITLookup)(Jit(), &address, name.c_str()));
-      functions_.push_back(std::bit_cast<NativeFunction>(address));
-    }
-  } catch (const CompileFailure&) {
-    Unlink();
-    throw;
-  }
-}
-
-LinkedCode::~LinkedCode() { Unlink(); }
-
-void LinkedCode::Unlink() {
+                   PUZZLED_LLVM(LLVMOrcLLJITGetMainJITDylib)(Jit())),
+               Unlink) {
   const std::lock_guard lock(linker_mutex);
-  if (LLVMErrorRef error = PUZZLED_LLVM(LLVMOrcResourceTrackerRemove)(tracker_)) {
-    PUZZLED_LLVM(LLVMConsumeError)(error);
+  LLVMMemoryBufferRef buffer = PUZZLED_LLVM(LLVMCreateMemoryBufferWithMemoryRangeCopy)(
+      object.data(), object.size(), "rules");
+  ThrowIfFailed(PUZZLED_LLVM(LLVMOrcLLJITAddObjectFileWithRT)(Jit(), tracker_.get(), buffer));
+  for (const std::string& name : names) {
+    LLVMOrcExecutorAddress address = 0;
+    ThrowIfFailed(PUZZLED_LLVM(LLVMOrcLLJITLookup)(Jit(), &address, name.c_str()));
+    functions_.push_back(std::bit_cast<NativeFunction>(address));
   }
-  PUZZLED_LLVM(LLVMOrcReleaseResourceTracker)(tracker_);
-  PUZZLED_LLVM(LLVMOrcSymbolStringPoolClearDeadEntries)
-  (PUZZLED_LLVM(LLVMOrcExecutionSessionGetSymbolStringPool)(
-      PUZZLED_LLVM(LLVMOrcLLJITGetExecutionSession)(Jit())));
 }
 
 }  // namespace puzzled::compiler

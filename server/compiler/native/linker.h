@@ -4,6 +4,7 @@
 // run that compiles nothing. Failures are thrown as `CompileFailure`. Safe on any thread.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -21,16 +22,11 @@ class LinkedCode {
  public:
   // The object must define each of `names`, and no name that other linked code does.
   LinkedCode(const std::string& object, const std::vector<std::string>& names);
-  LinkedCode(const LinkedCode&) = delete;
-  LinkedCode& operator=(const LinkedCode&) = delete;
-  ~LinkedCode();
 
   const std::vector<NativeFunction>& functions() const { return functions_; }
 
  private:
-  void Unlink();
-
-  LLVMOrcOpaqueResourceTracker* tracker_;
+  std::unique_ptr<LLVMOrcOpaqueResourceTracker, void (*)(LLVMOrcOpaqueResourceTracker*)> tracker_;
   std::vector<NativeFunction> functions_;
 };
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <optional>
 
 #include "compiler/native/frame.h"
 #include "compiler/native/node_writer.h"
@@ -22,7 +21,7 @@ class FunctionWriter {
   std::string Write() {
     ports_->Open();
     const std::string opening = out_.TakeText();
-    WriteAll(entry_->function.body);
+    for (const Statement& statement : entry_->function.body) WriteOne(statement);
     ports_->Close();
     return fmt::format("define {} #0 {{\nentry:\n%arguments = alloca [{} x i64]\n{}{}{}{}}}\n",
                        ports_->Signature(), most_arguments_, out_.Allocations(), opening,
@@ -30,10 +29,6 @@ class FunctionWriter {
   }
 
  private:
-  void WriteAll(const std::vector<Statement>& statements) {
-    for (const Statement& statement : statements) WriteOne(statement);
-  }
-
   void WriteOne(const Statement& statement) {
     using enum Statement::Kind;
     switch (statement.kind) {
@@ -58,7 +53,7 @@ class FunctionWriter {
 
   void WriteBlock(const Statement& block) {
     const size_t mark = out_.Mark();
-    WriteAll(block.body);
+    for (const Statement& statement : block.body) WriteOne(statement);
     out_.Line("unreachable\nl{}:", block.id);
     const auto exit = first_exits_.find(block.id);
     out_.Forget(exit != first_exits_.end() ? exit->second : mark);
@@ -74,7 +69,7 @@ class FunctionWriter {
     out_.Line("store i64 {}, ptr %fuel", fuel);
     out_.LeaveIf(out_.Value("icmp slt i64 {}, 0", fuel), "bail");
     ++loop_depth_;
-    WriteAll(loop.body);
+    for (const Statement& statement : loop.body) WriteOne(statement);
     --loop_depth_;
     out_.Line("unreachable\n{}:", out_.Fresh());
     first_exits_.erase(loop.id);
@@ -123,7 +118,7 @@ class FunctionWriter {
 
 LlvmText WriteLlvm(const Module& module) {
   TableImage tables;
-  std::string text = IntrinsicDeclarations();
+  std::string text;  // LLVM's parser declares an intrinsic where it is first called.
   for (const Module::Entry& entry : module.entries) {
     text += FunctionWriter(module, entry, tables).Write();
   }

@@ -115,13 +115,14 @@ void Compilation::Compile() {
   }
   LlvmText llvm = WriteLlvm(*module);
   const bool is_draft = !form_.best && module->weight > kHeaviestWithoutDraft;
-  CompilerChild child(llvm.text, is_draft);
-  PrepareLinker();
-  const std::string object = child.Object([&] {
+  const std::string object = CompileInChild(llvm.text, is_draft, [&] {
+    PrepareLinker();
     if (std::chrono::steady_clock::now() - began > kLongestUnwanted && GiveUpIfUnwanted())
       throw Unwanted();
   });
-  code_ = std::make_unique<MachineCode>(object, names, std::move(llvm.tables), *module, is_draft);
+  code_ = std::make_unique<MachineCode>(
+      MachineCode{LinkedCode(object, names), std::move(llvm.tables), std::move(module->call_outs),
+                  module->carries_estimate, is_draft || module->held_back});
 }
 
 }  // namespace puzzled::compiler

@@ -5,7 +5,6 @@
 #include <condition_variable>
 #include <memory>
 #include <mutex>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,14 +17,6 @@ namespace puzzled::compiler {
 
 // Immutable, and safe to run on many threads.
 struct MachineCode {
-  MachineCode(const std::string& object, const std::vector<std::string>& names,
-              std::vector<char> tables, Module& module, bool is_draft)
-      : linked(object, names),
-        tables(std::move(tables)),
-        call_outs(std::move(module.call_outs)),
-        carries_estimate(module.carries_estimate),
-        can_be_improved(is_draft || module.held_back) {}
-
   LinkedCode linked;  // The module's entries, in order.
   std::vector<char> tables;
   std::vector<CallOut> call_outs;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 
 namespace puzzled::compiler {
 namespace {
@@ -18,105 +17,50 @@ std::string Literal(int64_t bits, bool decimal) {
 
 // The instruction for an operation that is one, with {0} and {1} for its operands.
 std::string_view Pattern(Op op) {
-  switch (op) {
-    case Op::kAdd:
-      return "add i64 {0}, {1}";
-    case Op::kSubtract:
-      return "sub i64 {0}, {1}";
-    case Op::kMultiply:
-      return "mul i64 {0}, {1}";
-    case Op::kAnd:
-      return "and i64 {0}, {1}";
-    case Op::kOr:
-      return "or i64 {0}, {1}";
-    case Op::kXor:
-      return "xor i64 {0}, {1}";
-    case Op::kMin:
-      return "call i64 @llvm.smin.i64(i64 {0}, i64 {1})";
-    case Op::kMax:
-      return "call i64 @llvm.smax.i64(i64 {0}, i64 {1})";
-    case Op::kEqual:
-      return "icmp eq i64 {0}, {1}";
-    case Op::kLess:
-      return "icmp slt i64 {0}, {1}";
-    case Op::kAddOverflows:
-      return "call {{i64, i1}} @llvm.sadd.with.overflow.i64(i64 {0}, i64 {1})";
-    case Op::kSubtractOverflows:
-      return "call {{i64, i1}} @llvm.ssub.with.overflow.i64(i64 {0}, i64 {1})";
-    case Op::kMultiplyOverflows:
-      return "call {{i64, i1}} @llvm.smul.with.overflow.i64(i64 {0}, i64 {1})";
-    case Op::kCountOnes:
-      return "call i64 @llvm.ctpop.i64(i64 {0})";
-    case Op::kTrailingZeros:
-      return "call i64 @llvm.cttz.i64(i64 {0}, i1 false)";
-    case Op::kToDecimal:
-      return "sitofp i64 {0} to double";
-    case Op::kToInteger:
-      return "call i64 @llvm.fptosi.sat.i64.f64(double {0})";
-    case Op::kDecimalAdd:
-      return "fadd double {0}, {1}";
-    case Op::kDecimalSubtract:
-      return "fsub double {0}, {1}";
-    case Op::kDecimalMultiply:
-      return "fmul double {0}, {1}";
-    case Op::kDecimalDivide:
-      return "fdiv double {0}, {1}";
-    case Op::kDecimalNegate:
-      return "fneg double {0}";
-    case Op::kDecimalAbs:
-      return "call double @llvm.fabs.f64(double {0})";
-    case Op::kDecimalSqrt:
-      return "call double @llvm.sqrt.f64(double {0})";
-    case Op::kDecimalFloor:
-      return "call double @llvm.floor.f64(double {0})";
-    case Op::kDecimalEqual:
-      return "fcmp oeq double {0}, {1}";
-    case Op::kDecimalLess:
-      return "fcmp olt double {0}, {1}";
-    default:
-      throw std::logic_error("this operation is not one instruction");
-  }
-}
-
-template <typename Entry>
-void AppendEntries(const std::vector<int64_t>& entries, std::vector<char>& bytes) {
-  size_t at = bytes.size();
-  bytes.resize(at + entries.size() * sizeof(Entry));
-  for (const int64_t entry : entries) {
-    const auto narrow = static_cast<Entry>(entry);
-    std::memcpy(&bytes[at], &narrow, sizeof narrow);
-    at += sizeof narrow;
-  }
+  static const std::map<Op, std::string_view> kPatterns = {
+      {Op::kAdd, "add i64 {0}, {1}"},
+      {Op::kSubtract, "sub i64 {0}, {1}"},
+      {Op::kMultiply, "mul i64 {0}, {1}"},
+      {Op::kAnd, "and i64 {0}, {1}"},
+      {Op::kOr, "or i64 {0}, {1}"},
+      {Op::kXor, "xor i64 {0}, {1}"},
+      {Op::kMin, "call i64 @llvm.smin.i64(i64 {0}, i64 {1})"},
+      {Op::kMax, "call i64 @llvm.smax.i64(i64 {0}, i64 {1})"},
+      {Op::kEqual, "icmp eq i64 {0}, {1}"},
+      {Op::kLess, "icmp slt i64 {0}, {1}"},
+      {Op::kAddOverflows, "call {{i64, i1}} @llvm.sadd.with.overflow.i64(i64 {0}, i64 {1})"},
+      {Op::kSubtractOverflows, "call {{i64, i1}} @llvm.ssub.with.overflow.i64(i64 {0}, i64 {1})"},
+      {Op::kMultiplyOverflows, "call {{i64, i1}} @llvm.smul.with.overflow.i64(i64 {0}, i64 {1})"},
+      {Op::kCountOnes, "call i64 @llvm.ctpop.i64(i64 {0})"},
+      {Op::kTrailingZeros, "call i64 @llvm.cttz.i64(i64 {0}, i1 false)"},
+      {Op::kToDecimal, "sitofp i64 {0} to double"},
+      {Op::kToInteger, "call i64 @llvm.fptosi.sat.i64.f64(double {0})"},
+      {Op::kDecimalAdd, "fadd double {0}, {1}"},
+      {Op::kDecimalSubtract, "fsub double {0}, {1}"},
+      {Op::kDecimalMultiply, "fmul double {0}, {1}"},
+      {Op::kDecimalDivide, "fdiv double {0}, {1}"},
+      {Op::kDecimalNegate, "fneg double {0}"},
+      {Op::kDecimalAbs, "call double @llvm.fabs.f64(double {0})"},
+      {Op::kDecimalSqrt, "call double @llvm.sqrt.f64(double {0})"},
+      {Op::kDecimalFloor, "call double @llvm.floor.f64(double {0})"},
+      {Op::kDecimalEqual, "fcmp oeq double {0}, {1}"},
+      {Op::kDecimalLess, "fcmp olt double {0}, {1}"},
+  };
+  return kPatterns.at(op);
 }
 
 }  // namespace
-
-std::string IntrinsicDeclarations() {
-  std::string text =
-      "declare i64 @llvm.ctpop.i64(i64)\n"
-      "declare i64 @llvm.cttz.i64(i64, i1)\n"
-      "declare i64 @llvm.fptosi.sat.i64.f64(double)\n";
-  for (const char* name : {"smin", "smax", "umin"}) {
-    text += fmt::format("declare i64 @llvm.{}.i64(i64, i64)\n", name);
-  }
-  for (const char* name : {"sadd", "ssub", "smul"}) {
-    text += fmt::format("declare {{i64, i1}} @llvm.{}.with.overflow.i64(i64, i64)\n", name);
-  }
-  for (const char* name : {"fabs", "sqrt", "floor"}) {
-    text += fmt::format("declare double @llvm.{}.f64(double)\n", name);
-  }
-  return text;
-}
 
 TableImage::Place TableImage::Append(const std::vector<int64_t>& entries) {
   const auto [least, greatest] = std::ranges::minmax(entries);
   const auto bits = std::bit_width(static_cast<uint64_t>(std::max(greatest, ~least))) + 1;
   bytes_.resize((bytes_.size() + 7) / 8 * 8);
   const Place place{bytes_.size(), static_cast<int>(std::bit_ceil<unsigned>((bits + 7) / 8))};
-  if (place.bytes == 1) AppendEntries<int8_t>(entries, bytes_);
-  if (place.bytes == 2) AppendEntries<int16_t>(entries, bytes_);
-  if (place.bytes == 4) AppendEntries<int32_t>(entries, bytes_);
-  if (place.bytes == 8) AppendEntries<int64_t>(entries, bytes_);
+  static_assert(std::endian::native == std::endian::little, "an entry's low bytes come first");
+  for (const int64_t& entry : entries) {
+    const auto* first = reinterpret_cast<const char*>(&entry);
+    bytes_.insert(bytes_.end(), first, first + place.bytes);
+  }
   return place;
 }
 
@@ -132,15 +76,9 @@ TableImage::Place TableImage::Add(const Graph& graph, int64_t table) {
   return at->second;
 }
 
-void NodeWriter::AppendLine(fmt::string_view format, fmt::format_args arguments) {
-  text_ += fmt::vformat(format, arguments);
-  text_ += '\n';
-}
-
 std::string NodeWriter::AppendValue(fmt::string_view format, fmt::format_args arguments) {
   std::string name = "%" + Fresh();
-  text_ += name + " = ";
-  AppendLine(format, arguments);
+  Line("{} = {}", name, fmt::vformat(format, arguments));
   return name;
 }
 
@@ -323,10 +261,8 @@ std::string NodeWriter::WriteChoice(NodeId id) {
   }
   const std::string array = "%" + Fresh();
   arrays_ += fmt::format("{} = alloca [{} x {}]\n", array, options.size(), type);
-  for (size_t i = 0; i < options.size(); ++i) {
-    Line("store {} {}, ptr {}", type, Name(options[i]),
-         Value("getelementptr {}, ptr {}, i64 {}", type, array, i));
-  }
+  for (size_t i = 0; i < options.size(); ++i)
+    Store(type, Name(options[i]), array, fmt::to_string(i));
   return Value("load {}, ptr {}", type,
                Value("getelementptr {}, ptr {}, i64 {}", type, array, index));
 }

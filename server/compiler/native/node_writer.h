@@ -3,7 +3,6 @@
 
 #include <fmt/format.h>
 
-#include <iterator>
 #include <map>
 #include <set>
 #include <string>
@@ -52,7 +51,7 @@ class NodeWriter {
 
   template <typename... Arguments>
   void Line(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-    AppendLine(format, fmt::make_format_args(arguments...));
+    text_ += fmt::vformat(format, fmt::make_format_args(arguments...)) + '\n';
   }
   // Writes an instruction and returns the name of its result.
   template <typename... Arguments>
@@ -78,7 +77,6 @@ class NodeWriter {
   std::string TakeText() { return std::exchange(text_, {}); }
 
  private:
-  void AppendLine(fmt::string_view format, fmt::format_args arguments);
   std::string AppendValue(fmt::string_view format, fmt::format_args arguments);
   std::string Name(NodeId id) const;
   std::string Write(NodeId id);
@@ -97,8 +95,5 @@ class NodeWriter {
   std::unordered_map<NodeId, std::string> written_;
   std::vector<NodeId> written_order_;
 };
-
-// Declarations of the intrinsics that nodes use.
-std::string IntrinsicDeclarations();
 
 }  // namespace puzzled::compiler

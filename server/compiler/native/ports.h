@@ -12,6 +12,8 @@ namespace puzzled::compiler {
 
 class Ports {
  public:
+  Ports(const Module& module, const Module::Entry& entry, NodeWriter& out)
+      : module_(module), entry_(entry), out_(out) {}
   virtual ~Ports() = default;
 
   virtual std::string Signature() const = 0;
@@ -25,6 +27,11 @@ class Ports {
 
   // What comes after them, with the label `bail`.
   virtual void Close() = 0;
+
+ protected:
+  const Module& module_;
+  const Module::Entry& entry_;
+  NodeWriter& out_;
 };
 
 // For a `NativeFunction`, which is a loop over many states.
