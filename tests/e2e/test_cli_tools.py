@@ -97,9 +97,17 @@ def test_a_batch_of_starts_goes_on_past_a_bad_one(run, tmp_path, encoding):
     assert done.returncode == 2
 
 
-def test_a_header_says_which_column_is_which(run):
-    done = run("solve", "missionaries", "--starts", "-", stdin='boat;"c";m\n1;1;3\n')
+@pytest.mark.parametrize("header", ['boat;"c";m', "sep=;\nboat;c;m", "Boat;C;M"])
+def test_a_header_says_which_column_is_which(run, header):
+    done = run("solve", "missionaries", "--starts", "-", stdin=f"{header}\n1;1;3\n")
     assert [(row["start"], row["cost"]) for row in rows(done)] == [("boat=1, c=1, m=3", "7")]
+
+
+def test_a_start_that_looks_like_a_header_is_solved(run, tmp_path):
+    rules = 'puzzle "Marks"\nstate sep: ["Sep", "Oct"] = "Oct"\naction go:\n    sep = "Oct"\n'
+    (tmp_path / "marks.puzzle").write_text(rules + 'win when sep == "Oct"\n')
+    done = run("solve", "marks.puzzle", "--starts", "-", stdin="sep=Oct\nSep\n")
+    assert [(row["start"], row["cost"]) for row in rows(done)] == [("sep=Oct", "0"), ("Sep", "1")]
 
 
 def test_a_folder_of_puzzles(run, tmp_path):

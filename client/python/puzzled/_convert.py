@@ -1,9 +1,12 @@
+# mypy: disable-error-code="import-not-found, import-untyped"
 """From Python values to the fields of a request, and from a message to the classes of `values`."""
 
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
+
+from google.protobuf import json_format
 
 from . import values
 
@@ -35,33 +38,27 @@ def puzzle_spec(puzzle: PuzzleArgument, params: Mapping[str, Any] | None = None)
         if isinstance(value, os.PathLike):
             spec["param_files"][name] = Path(value).read_bytes()
         else:
-            plain = _plain(value)
-            spec["params"][name] = plain if _survives_json(plain) else repr(plain)
+            given = plain(value)
+            spec["params"][name] = given if _survives_json(given) else repr(given)
     return spec
-
-
-def start_fields(start: str | Mapping[str, Any] | Sequence[Any] | None) -> dict[str, Any]:
-    if isinstance(start, Mapping):
-        return {"start_state": _plain(start)}
-    return {"start": state_text(start)}
 
 
 def state_text(state: str | Mapping[str, Any] | Sequence[Any] | None) -> str:
     if state is None or isinstance(state, str):
         return state or ""
     if isinstance(state, Mapping):
-        return ", ".join(f"{name}={_plain(value)!r}" for name, value in state.items())
-    return repr(_plain(state))
+        return ", ".join(f"{name}={plain(value)!r}" for name, value in state.items())
+    return repr(plain(state))
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     """Makes lists of tuples, ranges and arrays."""
     if hasattr(value, "tolist"):
         return value.tolist()
     if isinstance(value, Mapping):
-        return {key: _plain(item) for key, item in value.items()}
+        return {key: plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple | range):
-        return [_plain(item) for item in value]
+        return [plain(item) for item in value]
     return value
 
 
@@ -118,24 +115,12 @@ def _fill_message(target: Any, kind: str, value: Any) -> None:
         target.update(value)
     elif kind == "ParamsEntry":
         for name, item in value.items():
-            _fill_value(target[name], item)
+            json_format.ParseDict(item, target[name])
     elif isinstance(value, list):
         for item in value:
             fill(target.add(), item)
     else:
         fill(target, value)
-
-
-def _fill_value(target: Any, value: Any) -> None:
-    if isinstance(value, list):
-        target.list_value.SetInParent()
-        target.list_value.extend(value)
-    elif isinstance(value, bool):
-        target.bool_value = value
-    elif isinstance(value, str):
-        target.string_value = value
-    else:
-        target.number_value = value
 
 
 def read(message: Any, variables: Sequence[str] = ()) -> Any:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypedDict
 
-from ._convert import PuzzleArgument, puzzle_spec, start_fields, state_text
+from ._convert import PuzzleArgument, plain, puzzle_spec, state_text
 
 StateArgument = str | Mapping[str, Any] | Sequence[Any]
 
@@ -61,8 +61,11 @@ def request(
     limits["max_memory_bytes"] = rest.pop("max_memory", None)
     if "goal" in rest:
         rest["goal"] = state_text(rest["goal"])
-    start = start_fields(rest.pop("start", None))
-    return {"puzzle": puzzle_spec(puzzle, params), "limits": limits} | start | rest
+    if isinstance(rest.get("start"), Mapping):
+        rest["start_state"] = plain(rest.pop("start"))
+    elif "start" in rest:
+        rest["start"] = state_text(rest["start"])
+    return {"puzzle": puzzle_spec(puzzle, params), "limits": limits} | rest
 
 
 def walk_request(

@@ -2,8 +2,8 @@
 import { effect, signal } from "@preact/signals";
 import { render } from "preact";
 import { obstacle, token } from "./api/gateway";
+import { Button, IconButton } from "./parts/Button";
 import { dialog, Dialogs } from "./parts/Dialogs";
-import { Icon, IconButton } from "./parts/Icon";
 import { Setup } from "./parts/Setup";
 import { startNavigation, view, VIEWS } from "./state/navigation";
 import { start } from "./state/searches";
@@ -46,19 +46,17 @@ function Header() {
         ))}
       </nav>
       <div class="actions">
-        <button
-          type="button"
+        <Button
+          icon="link"
           class="quiet"
           disabled={!rules.value}
           onClick={() => (dialog.value = "link")}
         >
-          <Icon name="link" />
           Share
-        </button>
-        <button type="button" class="quiet" onClick={() => (dialog.value = "token")}>
-          <Icon name="user" />
+        </Button>
+        <Button icon="user" class="quiet" onClick={() => (dialog.value = "token")}>
           {caller.value?.name || "Token"}
-        </button>
+        </Button>
         <IconButton
           icon="panel"
           label={showsSetup.value ? "Hide the settings" : "Show the settings"}
@@ -78,9 +76,7 @@ function Banner({ text, action, onClick }: { text: string; action: string; onCli
   return (
     <div class="banner" role="alert">
       <p>{text}</p>
-      <button type="button" onClick={onClick}>
-        {action}
-      </button>
+      <Button onClick={onClick}>{action}</Button>
     </div>
   );
 }
@@ -113,7 +109,7 @@ function Page() {
     <>
       <Header />
       <Notice />
-      <div class="work">
+      <div class="split">
         {!isGallery && rules.value && showsSetup.value && <Setup />}
         <main>{(isGallery || rules.value) && <View />}</main>
       </div>

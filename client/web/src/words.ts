@@ -34,17 +34,13 @@ function size(bytes: number): string {
 }
 
 export function counters(stats?: Stats): [label: string, value: string][] {
-  const of = (value: (known: Stats) => string) => (stats ? value(stats) : "–");
   return [
-    ["Expanded", of((known) => count(known.expanded))],
-    ["Generated", of((known) => count(known.generated))],
-    [
-      "Peak frontier",
-      of((known) => (known.peak_frontier === "0" ? "–" : count(known.peak_frontier))),
-    ],
-    ["Depth", of((known) => count(known.depth))],
-    ["Time", of((known) => duration(known.seconds))],
-    ["Memory", of((known) => size(Number(known.peak_bytes)))],
+    ["Expanded", stats ? count(stats.expanded) : "–"],
+    ["Generated", stats ? count(stats.generated) : "–"],
+    ["Peak frontier", stats && stats.peak_frontier !== "0" ? count(stats.peak_frontier) : "–"],
+    ["Depth", stats ? count(stats.depth) : "–"],
+    ["Time", stats ? duration(stats.seconds) : "–"],
+    ["Memory", stats ? size(Number(stats.peak_bytes)) : "–"],
   ];
 }
 
@@ -77,15 +73,12 @@ function gameVerdict(game: GameResult, outcome: Outcome): Verdict {
   const best = game.best.length > 0 ? [`${moves}: ${clip(game.best.join(", "), 160)}`] : [];
   if (!game.proved) {
     const estimate = game.estimate === undefined ? [] : [`Estimated at ${decimal(game.estimate)}`];
-    const details = [
-      "The value is not proved",
-      ...estimate,
-      ...best.map((text) => `Likeliest ${text}`),
-    ];
+    const likeliest = best.map((text) => `Likeliest ${text}`);
+    const headline = outcome === "OUTCOME_GAVE_UP" ? "Estimated" : HEADLINES[outcome];
     return {
       tone: "open",
-      headline: outcome === "OUTCOME_GAVE_UP" ? "Estimated" : HEADLINES[outcome],
-      details,
+      headline,
+      details: ["The value is not proved", ...estimate, ...likeliest],
     };
   }
   const winner = game.value === "GAME_VALUE_WIN" ? game.player : 1 - game.player;

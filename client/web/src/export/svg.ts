@@ -1,5 +1,5 @@
 // A tree as SVG, drawn at a size at which all of it can be read.
-import { drawMark, drawTree, fullSpacing, type Scene } from "../tree/draw";
+import { Drawing, drawMark, fullSpacing, type Scene } from "../tree/draw";
 import { ALL_KINDS, KINDS } from "../tree/kinds";
 import type { Branch } from "../tree/layout";
 import { currentPalette, svgElement, svgPen, type Palette } from "../tree/pen";
@@ -37,7 +37,7 @@ export function treeElement<T extends Branch<T>>(
   );
   const pen = svgPen(svg, palette);
   const left = (width - (columns - 1) * column) / 2;
-  drawTree(pen, scene, { width, height, left, top: MARGIN + level / 2, column, level });
+  new Drawing(pen, scene, { width, height, left, top: MARGIN + level / 2, column, level }).draw();
   kinds.forEach((kind, index) => {
     const [x, y] = [MARGIN + 8 + index * KEY_WIDTH, height - KEY_HEIGHT / 2];
     drawMark(pen, kind, [{ x, y }], 5);

@@ -8,6 +8,7 @@ import { link } from "../state/navigation";
 import { caller, setToken } from "../state/server";
 import { puzzle, rules, save } from "../state/workspace";
 import { sentence } from "../words";
+import { Button } from "./Button";
 
 export const dialog = signal<"token" | "link" | "save" | undefined>(undefined);
 
@@ -46,12 +47,10 @@ function Dialog({ title, action, onSubmit, children }: DialogProps) {
           </p>
         )}
         <footer>
-          <button type="button" onClick={close}>
-            Close
-          </button>
-          <button type="submit" class="primary">
+          <Button onClick={close}>Close</Button>
+          <Button type="submit" class="primary">
             {action}
-          </button>
+          </Button>
         </footer>
       </form>
     </dialog>

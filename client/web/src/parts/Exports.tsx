@@ -4,7 +4,7 @@ import { treeFile } from "../export/svg";
 import type { Run } from "../state/run";
 import type { Scene } from "../tree/draw";
 import type { Branch } from "../tree/layout";
-import { Icon } from "./Icon";
+import { Button } from "./Button";
 
 /** The buttons that save a tree, where there is one, and the page to hand in. */
 export function Exports<T extends Branch<T>>({ run, scene }: { run: Run; scene?: Scene<T> }) {
@@ -13,26 +13,24 @@ export function Exports<T extends Branch<T>>({ run, scene }: { run: Run; scene?:
   return (
     <div class="actions">
       {scene && (
-        <button
-          type="button"
+        <Button
+          icon="download"
           class="quiet"
           title="Save the tree as it is now"
           onClick={() => download(`${name}.svg`, "image/svg+xml", treeFile(scene, title))}
         >
-          <Icon name="download" />
           SVG
-        </button>
+        </Button>
       )}
-      <button
-        type="button"
+      <Button
+        icon="download"
         class="quiet"
         title="Save one page with the rules, the solution and the counts"
         disabled={!run.result.value}
         onClick={() => download(`${name}.html`, "text/html", handout(run))}
       >
-        <Icon name="download" />
         HTML
-      </button>
+      </Button>
     </div>
   );
 }

@@ -1,15 +1,15 @@
 // Beside the tree: one node in full, and the frontier.
 import type { FrontierKind } from "#messages";
 import type { Run } from "../state/run";
-import { frontierAt } from "../tree/frontier";
 import { KINDS } from "../tree/kinds";
 import { valueText } from "../tree/search-scene";
 import { sketch } from "../tree/sketch";
-import { momentOf, type Moment, type TraceNode } from "../tree/trace";
+import { frontierAt, momentOf, type Moment, type TraceNode } from "../tree/trace";
 import { count, decimal } from "../words";
+import { Button } from "./Button";
 import { Mark } from "./Legend";
 import { Figure } from "./Picture";
-import { Facts } from "./Summary";
+import { Facts, type Fact } from "./Summary";
 
 const LISTED = 40;
 
@@ -22,7 +22,7 @@ const FRONTIER_NAMES: Record<FrontierKind, string> = {
 
 const optional = (value?: number) => (value === undefined ? undefined : decimal(value));
 
-function factsOf({ shown }: TraceNode, moment: Moment, run: Run): [string, string | undefined][] {
+function factsOf({ shown }: TraceNode, moment: Moment, run: Run): Fact[] {
   const { task, heuristic } = run.started.value ?? {};
   const hasState = moment.kind !== "illegal";
   return [
@@ -57,7 +57,7 @@ export function NodeDetails({ run, node, cursor }: { run: Run; node?: TraceNode;
               <Figure shown={node.shown} />
             </div>
           )}
-          <Facts class="facts" rows={factsOf(node, moment, run)} />
+          <Facts rows={factsOf(node, moment, run)} />
         </>
       ) : (
         <p class="hint">Step forward, or choose a node in the tree.</p>
@@ -81,7 +81,7 @@ interface FrontierProps {
 export function Frontier({ run, cursor, onSelect }: FrontierProps) {
   const kind = run.started.value?.frontier_kind;
   if (!kind) return null;
-  const waiting = frontierAt(run.trace, cursor);
+  const waiting = frontierAt(run.trace.passAt(cursor), cursor);
   return (
     <section class="frontier" aria-label="Frontier">
       <h3>
@@ -94,13 +94,13 @@ export function Frontier({ run, cursor, onSelect }: FrontierProps) {
       <ol>
         {waiting.slice(0, LISTED).map(({ node, moment }) => (
           <li>
-            <button type="button" class="row" onClick={() => onSelect(node)}>
+            <Button class="row" onClick={() => onSelect(node)}>
               <span class="number">{node.id}</span>
               <code>{inOneLine(node)}</code>
               {kind !== "FRONTIER_KIND_QUEUE" && kind !== "FRONTIER_KIND_STACK" && (
                 <span>{optional(moment.priority)}</span>
               )}
-            </button>
+            </Button>
           </li>
         ))}
       </ol>

@@ -1,23 +1,26 @@
 // A state's picture, or the pictures of the states that are still possible.
 import { max, sum } from "d3-array";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Picture, PictureRow } from "#messages";
 import { stateText, type Shown } from "../tree/sketch";
 import { count, plural } from "../words";
+import { animateCells, type Cells } from "./motion";
 
-const TINTS = 6;
+const TINTS = ["good", "path", "cut", "bad", "accent", "expanded"];
 const MEASURED_FRAMES = 50;
 // A lone line or row that is longer, in characters, is wrapped. In a grid each cell has its place.
 const WRAP = 26;
 // As in picture.css: a cell's padding and gap in characters, and heights in ems.
 const [CELL_PADDING, CELL_HEIGHT, LINE_HEIGHT, BLOCK_GAP, CHARACTER] = [2, 1.95, 1.25, 0.4, 0.62];
 
-// The same sign always has the same tint, so that a piece can be followed by eye.
-function tintOf(text: string): string {
+function kindOf(text: string): string {
   if (/^[\s.]*$/.test(text)) return "blank";
   if (text === "#") return "wall";
-  if (Array.from(text).length > 1 || /\d/.test(text)) return "plain";
-  return `tint-${(text.codePointAt(0) ?? 0) % TINTS}`;
+  return Array.from(text).length > 1 || /\d/.test(text) ? "plain" : "sign";
 }
+
+// The same sign always has the same tint, so that a piece can be followed by eye.
+const tintOf = (text: string) => `var(--${TINTS[(text.codePointAt(0) ?? 0) % TINTS.length] ?? ""})`;
 
 /** Lines that follow each other, or the rows of one `show`. */
 function blocksOf({ rows }: Picture): PictureRow[][] {
@@ -71,15 +74,13 @@ function sizeOf({ rows, widths }: Extent): { width: number; height: number; wrap
 /** What a click on a cell does, if anything. */
 export type CellAction = (row: PictureRow, column: number) => (() => void) | undefined;
 
-function Block({
-  rows,
-  extent,
-  actionOf,
-}: {
+interface BlockProps {
   rows: PictureRow[];
   extent: Extent;
   actionOf?: CellAction;
-}) {
+}
+
+function Block({ rows, extent, actionOf }: BlockProps) {
   const { width, wraps } = sizeOf(extent);
   const wrapping = wraps ? { class: "wrapped", style: { maxWidth: `${width}em` } } : {};
   const columns = max(rows, ({ cells }) => cells.length) ?? 0;
@@ -94,9 +95,9 @@ function Block({
           const action = actionOf?.(row, column);
           return (
             <span
-              class={`cell ${tintOf(cell)}${action ? " playable" : ""}`}
+              class={`cell ${kindOf(cell)}${action ? " playable" : ""}`}
               onClick={action}
-              style={{ "--characters": extent.widths[column] ?? 1 }}
+              style={{ "--characters": extent.widths[column] ?? 1, "--tint": tintOf(cell) }}
             >
               {cell}
             </span>
@@ -107,7 +108,7 @@ function Block({
   );
 }
 
-export interface FigureProps {
+interface FigureProps {
   shown: Shown;
   /** The most possible states to draw. */
   most?: number;
@@ -157,6 +158,20 @@ export function Figure({ shown, most = 16, among = [], actionOf }: FigureProps) 
           {possible.count > pictures.length && `, ${count(pictures.length)} shown`}
         </p>
       )}
+    </div>
+  );
+}
+
+/** A large picture that moves when its state changes. */
+export function Stage(props: FigureProps) {
+  const element = useRef<HTMLDivElement>(null);
+  const cells = useRef<Cells>([]);
+  useLayoutEffect(() => {
+    if (element.current) cells.current = animateCells(element.current, cells.current);
+  }, [props.shown]);
+  return (
+    <div class="stage" ref={element}>
+      <Figure {...props} />
     </div>
   );
 }

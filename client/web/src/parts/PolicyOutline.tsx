@@ -1,5 +1,6 @@
 import { instruction, type Decision } from "../tree/policy-scene";
 import { sketch, stateText } from "../tree/sketch";
+import { Button } from "./Button";
 
 // Deeper than this, the lines would have no room left.
 const MAX_INDENT = 12;
@@ -41,14 +42,9 @@ export function PolicyOutline({
     rows.push(
       <li>
         {onSelect ? (
-          <button
-            type="button"
-            class="row"
-            aria-current={decision === marked}
-            onClick={() => onSelect(decision)}
-          >
+          <Button class="row" aria-current={decision === marked} onClick={() => onSelect(decision)}>
             {text}
-          </button>
+          </Button>
         ) : (
           text
         )}

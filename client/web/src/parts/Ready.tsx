@@ -1,7 +1,7 @@
 import { canStart, start } from "../state/searches";
 import { puzzle } from "../state/workspace";
-import { Icon } from "./Icon";
-import { Stage } from "./Stage";
+import { Button } from "./Button";
+import { Stage } from "./Picture";
 
 /** What a view shows before its search has run: the start, and a way to begin. */
 export function Ready({ action }: { action: string }) {
@@ -12,10 +12,9 @@ export function Ready({ action }: { action: string }) {
       {position && (
         <p class="hint">{position.possible ? "The start" : `The start: ${position.text}`}</p>
       )}
-      <button type="button" class="primary large" disabled={!canStart.value} onClick={start}>
-        <Icon name="play" />
+      <Button icon="play" class="primary large" disabled={!canStart.value} onClick={start}>
         {action}
-      </button>
+      </Button>
     </div>
   );
 }

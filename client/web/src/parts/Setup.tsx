@@ -5,8 +5,8 @@ import { DEFAULT_TRACE_EVENTS, givenParams, MAX_SOLUTIONS } from "../state/reque
 import { busy, canStart, start, stop } from "../state/searches";
 import { checked, puzzle, settings } from "../state/workspace";
 import { count, sentence } from "../words";
+import { Button } from "./Button";
 import { ChoiceField, TextField } from "./Fields";
-import { Icon } from "./Icon";
 import { Message } from "./Message";
 import { OptionFields, StrategyFields } from "./StrategyFields";
 
@@ -148,19 +148,23 @@ export function Setup() {
       </div>
       <footer>
         <Faults />
-        <button type="submit" class="primary" title="Ctrl+Enter" disabled={!canStart.value}>
-          <Icon name="play" />
+        <Button
+          icon="play"
+          type="submit"
+          class="primary"
+          title="Ctrl+Enter"
+          disabled={!canStart.value}
+        >
           Run
-        </button>
+        </Button>
         {busy.value ? (
-          <button type="button" onClick={stop}>
-            <Icon name="stop" />
+          <Button icon="stop" onClick={stop}>
             Cancel
-          </button>
+          </Button>
         ) : (
-          <button type="button" title="Put every field back" onClick={() => (settings.value = {})}>
+          <Button title="Put every field back" onClick={() => (settings.value = {})}>
             Reset
-          </button>
+          </Button>
         )}
       </footer>
     </form>

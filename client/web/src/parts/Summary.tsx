@@ -1,5 +1,4 @@
 // How a search stands or how it ended, and its counts.
-import type { Stats } from "#messages";
 import type { Run } from "../state/run";
 import { counters, verdictOf, type Verdict } from "../words";
 import { Message } from "./Message";
@@ -18,38 +17,9 @@ function verdictOfRun(run: Run): Verdict {
   return { tone: "open", headline: run.running ? working : "Cancelled", details: [] };
 }
 
-function methodOf(run: Run): string {
-  const { strategy = "", heuristic } = run.started.value ?? {};
-  return heuristic ? `${strategy} with ${heuristic}` : strategy;
-}
+export type Fact = [label: string, value: string | undefined];
 
-function Headline({ run }: { run: Run }) {
-  const { tone, headline, details } = verdictOfRun(run);
-  const method = methodOf(run);
-  // A message of several lines points into the source with a caret.
-  const [long, short] = [true, false].map((wanted) =>
-    details.filter((text) => text.includes("\n") === wanted),
-  );
-  return (
-    <div class={`verdict ${tone}`} role="status">
-      <h2>{headline}</h2>
-      <p>
-        <Message text={[method, ...(short ?? [])].filter(Boolean).join(" · ")} />
-      </p>
-      {long?.map((text) => (
-        <pre>{text}</pre>
-      ))}
-    </div>
-  );
-}
-
-export function Facts({
-  rows,
-  class: name,
-}: {
-  rows: [string, string | undefined][];
-  class: string;
-}) {
+export function Facts({ rows, class: name = "facts" }: { rows: Fact[]; class?: string }) {
   return (
     <dl class={name}>
       {rows.map(
@@ -65,15 +35,25 @@ export function Facts({
   );
 }
 
-const Counters = ({ stats }: { stats?: Stats }) => (
-  <Facts class="counters" rows={counters(stats)} />
-);
-
 export function Summary({ run }: { run: Run }) {
+  const { tone, headline, details } = verdictOfRun(run);
+  const { strategy = "", heuristic } = run.started.value ?? {};
+  const method = heuristic ? `${strategy} with ${heuristic}` : strategy;
+  // A message of several lines points into the source with a caret.
+  const long = details.filter((text) => text.includes("\n"));
+  const short = [method, ...details].filter((text) => text && !long.includes(text));
   return (
     <div class="summary">
-      <Headline run={run} />
-      {run.started.value && <Counters stats={run.stats} />}
+      <div class={`verdict ${tone}`} role="status">
+        <h2>{headline}</h2>
+        <p>
+          <Message text={short.join(" · ")} />
+        </p>
+        {long.map((text) => (
+          <pre>{text}</pre>
+        ))}
+      </div>
+      {run.started.value && <Facts class="counters" rows={counters(run.stats)} />}
     </div>
   );
 }

@@ -2,7 +2,7 @@
 import { useEffect } from "preact/hooks";
 import { RISING, type Player } from "../state/player";
 import { count } from "../words";
-import { IconButton } from "./Icon";
+import { IconButton } from "./Button";
 
 const SPEEDS = [0.5, 1, 2, 5, 20, 100, 1000];
 
@@ -31,17 +31,15 @@ function useKeys(player: Player): void {
 
 export function Transport({ player, unit }: { player: Player; unit: string }) {
   useKeys(player);
-  const [position, length, playing] = [
-    player.position.value,
-    player.reel.length(),
-    player.playing.value,
-  ];
+  const position = player.position.value;
+  const length = player.reel.length();
+  const playing = player.playing.value;
   return (
     <div class="transport" role="group" aria-label="Playback">
       <IconButton icon="first" label="To the start" onClick={() => player.seek(0)} />
       <IconButton icon="back" label="Step back" onClick={() => player.step(-1)} />
       <IconButton
-        primary
+        class="square primary"
         icon={playing ? "pause" : "play"}
         label={playing ? "Pause" : "Play"}
         onClick={() => player.toggle()}

@@ -3,10 +3,10 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { theme } from "../state/theme";
 import { Camera } from "../tree/camera";
-import { drawTree, type Scene } from "../tree/draw";
+import { Drawing, type Scene } from "../tree/draw";
 import type { Branch } from "../tree/layout";
 import { canvasPen, currentPalette } from "../tree/pen";
-import { IconButton } from "./Icon";
+import { IconButton } from "./Button";
 
 const ZOOM_STEP = 1.8;
 const CLICK_SLACK_PIXELS = 4;
@@ -87,7 +87,7 @@ export function TreeCanvas<T extends Branch<T>>({
     camera.look(scene, width, height);
     if (marked && marked !== revealed.current) camera.reveal(marked);
     revealed.current = marked;
-    drawTree(canvasPen(context, currentPalette()), scene, camera.frame, marked);
+    new Drawing(canvasPen(context, currentPalette()), scene, camera.frame).draw(marked);
   });
 
   const press = (event: KeyboardEvent) => {

@@ -45,15 +45,8 @@ export class Match {
 
   /** Takes back the user's last move, and the server's answers to it. */
   undo(): void {
-    this.show(
-      this.turns.slice(
-        0,
-        Math.max(
-          0,
-          this.turns.findLastIndex((turn) => !turn.byServer),
-        ),
-      ),
-    );
+    const last = this.turns.findLastIndex((turn) => !turn.byServer);
+    this.show(this.turns.slice(0, Math.max(0, last)));
   }
 
   restart(): void {
@@ -99,11 +92,8 @@ export class Match {
     const ask = (rate: boolean) => {
       const history = turns.map(({ action, successor }) => ({ action, successor }));
       const request = { ...this.problem, start_index: this.startIndex, history, pictures: true };
-      return call(
-        "SolverService/ListMoves",
-        rate ? { ...request, rate, limits: THINKING } : request,
-        abort,
-      );
+      const rating = rate ? { rate, limits: THINKING } : {};
+      return call("SolverService/ListMoves", { ...request, ...rating }, abort);
     };
     for (;;) {
       const here = await ask(false);

@@ -2,7 +2,6 @@
 import { signal } from "@preact/signals";
 import type { Result, Solution, SolveRequest, SolveResponse, Started, Stats } from "#messages";
 import { messageOf, solve, type Sparse } from "../api/gateway";
-import type { Shown } from "../tree/sketch";
 import { Trace } from "../tree/trace";
 
 // A solution may have millions of steps, each with a picture.
@@ -15,10 +14,7 @@ export interface KeptSolution extends Solution {
 }
 
 /** The start and each step of a path, as the frames of an animation. */
-export function framesOf({
-  start,
-  steps,
-}: Solution): { shown: Shown; action: string; caption: string }[] {
+export function framesOf({ start, steps }: Solution) {
   return [
     { shown: start ?? {}, action: "start", caption: "The start" },
     ...steps.map((step, index) => ({

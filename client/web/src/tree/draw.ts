@@ -25,11 +25,14 @@ export interface Frame {
   level: number;
 }
 
-interface Spot<T> {
-  place: Place<T>;
-  kind: Kind;
+interface Point {
   x: number;
   y: number;
+}
+
+interface Spot<T> extends Point {
+  place: Place<T>;
+  kind: Kind;
 }
 
 // The measures of a card at full size, in pixels.
@@ -63,12 +66,7 @@ export function fullSpacing<T>(scene: Scene<T>): { column: number; level: number
   return { column: Math.max(width + GAP, caption), level: height + below + LABELLED_EDGE };
 }
 
-export function drawMark(
-  pen: Pen,
-  kind: Kind,
-  points: { x: number; y: number }[],
-  radius: number,
-): void {
+export function drawMark(pen: Pen, kind: Kind, points: Point[], radius: number): void {
   const { colour, filled, trace } = KINDS[kind];
   const width = Math.min(1.8, radius / 2);
   pen.shape(filled ? { fill: colour } : { fill: "surface", stroke: colour, width }, (outline) => {
@@ -87,7 +85,7 @@ function box(outline: Outline, x: number, y: number, halfWidth: number, halfHeig
   outline.closePath();
 }
 
-class Drawing<T extends Branch<T>> {
+export class Drawing<T extends Branch<T>> {
   /** The scale of the cards; 0 where there is no room for them. */
   private readonly scale: number;
   private readonly radius: number;
@@ -116,10 +114,8 @@ class Drawing<T extends Branch<T>> {
     const notesFit = this.scale > 0 || (frame.column >= 22 && frame.level >= 40);
     this.noteRoom = notesFit ? below * (this.scale || 1) : 0;
     const fitting = frame.column / (LETTER * (scene.layout.caption + 2));
-    const size = (this.captionSize = Math.max(
-      10.5,
-      Math.min(CAPTION * (this.scale || 1), fitting),
-    ));
+    const size = Math.max(10.5, Math.min(CAPTION * (this.scale || 1), fitting));
+    this.captionSize = size;
     const edge = frame.level - 2 * this.halfHeight - this.noteRoom;
     this.labelRoom =
       frame.column >= 8 * LETTER * size && edge >= 1.5 * size + LEAST_EDGE ? 1.5 * size : 0;
@@ -151,7 +147,7 @@ class Drawing<T extends Branch<T>> {
     return spots;
   }
 
-  edges(): void {
+  private edges(): void {
     const inset = this.scale ? this.halfHeight : 0;
     const trace = (spots: Spot<T>[]) => (outline: Outline) => {
       for (const { place, x, y } of spots) {
@@ -169,7 +165,7 @@ class Drawing<T extends Branch<T>> {
     this.pen.shape({ stroke: "path", width: 3.5 }, trace(solution));
   }
 
-  marks(): void {
+  private marks(): void {
     for (const kind of ALL_KINDS) {
       const spots = this.spots.filter((spot) => spot.kind === kind);
       const radius = kind === "goal" ? Math.max(5, this.radius) : this.radius;
@@ -179,7 +175,7 @@ class Drawing<T extends Branch<T>> {
     }
   }
 
-  cards(): void {
+  private cards(): void {
     const { pen, scale, halfWidth, halfHeight } = this;
     for (const { place, kind, x, y } of this.spots) {
       const lines = sketch(place.node.shown);
@@ -208,7 +204,7 @@ class Drawing<T extends Branch<T>> {
     }
   }
 
-  captions(): void {
+  private captions(): void {
     const { column } = this.frame;
     const size = this.captionSize;
     // Leaves room for the selection ring, which is further from a mark than from a card.
@@ -228,7 +224,7 @@ class Drawing<T extends Branch<T>> {
     }
   }
 
-  ring(node: T): void {
+  private ring(node: T): void {
     const place = this.scene.layout.placeOf.get(node);
     if (!place || !this.scene.kindOf(node)) return;
     const margin = this.scale ? 3.5 : 4.5;
@@ -237,20 +233,11 @@ class Drawing<T extends Branch<T>> {
     );
   }
 
-  all(marked?: T): void {
+  draw(marked?: T): void {
     this.edges();
     if (marked) this.ring(marked);
     if (this.scale) this.cards();
     else this.marks();
     this.captions();
   }
-}
-
-export function drawTree<T extends Branch<T>>(
-  pen: Pen,
-  scene: Scene<T>,
-  frame: Frame,
-  marked?: T,
-): void {
-  new Drawing(pen, scene, frame).all(marked);
 }

@@ -3,7 +3,6 @@ import { hierarchy, tree } from "d3-hierarchy";
 import { sketch, widthOf, type Shown } from "./sketch";
 
 export interface Branch<Self> {
-  id: string;
   parent?: Self;
   children: Self[];
   /** What is written on the edge from its parent. */

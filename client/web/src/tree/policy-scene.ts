@@ -34,14 +34,7 @@ export function policyScene(policy: Policy): PolicyScene {
     const shown = byId.get(id);
     truncated ||= all.length >= MAX_NODES;
     if (!shown || truncated) return [];
-    const decision = {
-      id: String(all.length),
-      parent,
-      children: [],
-      label,
-      shown,
-      repeats: seen.has(id),
-    };
+    const decision = { parent, children: [], label, shown, repeats: seen.has(id) };
     seen.add(id);
     all.push(decision);
     return [decision];

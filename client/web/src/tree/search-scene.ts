@@ -23,10 +23,8 @@ function layoutAt(pass: Pass, cursor: number, hidden: readonly Kind[]): Layout<T
   const key = `${horizon} ${hidden.join()}`;
   let known = layouts.get(pass);
   if (known?.key !== key) {
-    known = {
-      key,
-      layout: layOut(pass.roots, (node) => node.index < horizon && isShown(node, hidden)),
-    };
+    const layout = layOut(pass.roots, (node) => node.index < horizon && isShown(node, hidden));
+    known = { key, layout };
     layouts.set(pass, known);
   }
   return known.layout;

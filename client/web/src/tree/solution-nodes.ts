@@ -53,10 +53,8 @@ function policyNodes(trace: Trace, pass: Pass, policy: Policy): Set<TraceNode> {
       const branches = entry.branches.filter(
         ({ observation }) => observation === (child.shown.observation ?? ""),
       );
-      match(
-        child,
-        branches.map((branch) => branch.node),
-      );
+      const ids = branches.map((branch) => branch.node);
+      match(child, ids);
     }
   }
   return new Set(found.keys());

@@ -1,6 +1,6 @@
 // A search's events, arranged so that the tree can be read as it stood after any number of them.
 // That number is called the cursor.
-import { bisector } from "d3-array";
+import { ascending, bisector } from "d3-array";
 import type { Node, NodeEvent } from "#messages";
 import { decimal } from "../words";
 import type { Kind } from "./kinds";
@@ -16,6 +16,7 @@ export interface Moment extends Pick<
 }
 
 export interface TraceNode extends Branch<TraceNode> {
+  id: string;
   /** The first event about this node. */
   shown: Node;
   /** The node's place in `Pass.nodes`. */
@@ -62,6 +63,21 @@ export function momentOf({ moments }: TraceNode, cursor: number): Moment | undef
 
 export function generatedCount(pass: Pass, cursor: number): number {
   return byCreation.left(pass.nodes, cursor);
+}
+
+/** The nodes that wait at a cursor, in the order in which the search will take them. */
+export function frontierAt(pass: Pass, cursor: number): { node: TraceNode; moment: Moment }[] {
+  const waiting = [];
+  for (const node of pass.nodes) {
+    const moment = momentOf(node, cursor);
+    if (!moment) break;
+    if (moment.kind === "frontier") waiting.push({ node, moment });
+  }
+  return waiting.sort(
+    (a, b) =>
+      ascending(a.moment.frontier_key ?? "", b.moment.frontier_key ?? "") ||
+      Number(a.node.id) - Number(b.node.id),
+  );
 }
 
 /** Only a leaf whose first event is of a hidden kind is hidden, so no node loses its parent. */

@@ -1,9 +1,10 @@
 // The catalog with pictures, and the user's drafts.
+import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Puzzle } from "#messages";
 import { call } from "../api/gateway";
 import template from "../editor/template.puzzle";
-import { Icon, IconButton } from "../parts/Icon";
+import { Button, IconButton } from "../parts/Button";
 import { Figure } from "../parts/Picture";
 import { discardDraft, draftsChanged, listDrafts, toRules, type Rules } from "../state/drafts";
 import { go } from "../state/navigation";
@@ -29,9 +30,7 @@ function Card({ puzzle }: { puzzle: Puzzle }) {
         {start && <Figure shown={start} most={4} />}
       </div>
       <h3>
-        <button type="button" onClick={() => void open()}>
-          {title || name}
-        </button>
+        <Button onClick={() => void open()}>{title || name}</Button>
       </h3>
       <p class={error ? "fault" : "description"}>{error || description}</p>
       <footer>
@@ -45,36 +44,32 @@ function Card({ puzzle }: { puzzle: Puzzle }) {
   );
 }
 
-function Drafts() {
-  const drafts = useMemo(listDrafts, [draftsChanged.value]);
-  if (drafts.length === 0) return null;
+function Shelf({ title, children }: { title: string; children: JSX.Element[] }) {
+  if (children.length === 0) return null;
   return (
-    <section aria-label="Your drafts">
-      <h2>Your drafts</h2>
-      <ul class="cards">
-        {drafts.map(({ edited, ...draft }) => {
-          const title =
-            /^(?:blind puzzle|puzzle|game) +(["'])(.+?)\1/m.exec(draft.source)?.[2] ?? "Untitled";
-          const discard = () => {
-            if (confirm(`Discard your draft of ${title}?`)) discardDraft(draft.draft);
-          };
-          return (
-            <li class="card" key={draft.draft}>
-              <h3>
-                <button type="button" onClick={() => edit(draft)}>
-                  {title}
-                </button>
-              </h3>
-              <footer>
-                Edited{" "}
-                {edited.toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" })}
-              </footer>
-              <IconButton icon="close" label={`Discard ${title}`} onClick={discard} />
-            </li>
-          );
-        })}
-      </ul>
+    <section aria-label={title}>
+      <h2>{title}</h2>
+      <ul class="cards">{children}</ul>
     </section>
+  );
+}
+
+function DraftCard({ edited, ...draft }: Rules & { edited: Date }) {
+  const title =
+    /^(?:blind puzzle|puzzle|game) +(["'])(.+?)\1/m.exec(draft.source)?.[2] ?? "Untitled";
+  const discard = () => {
+    if (confirm(`Discard your draft of ${title}?`)) discardDraft(draft.draft);
+  };
+  return (
+    <li class="card">
+      <h3>
+        <Button onClick={() => edit(draft)}>{title}</Button>
+      </h3>
+      <footer>
+        Edited {edited.toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" })}
+      </footer>
+      <IconButton icon="close" label={`Discard ${title}`} onClick={discard} />
+    </li>
   );
 }
 
@@ -109,10 +104,8 @@ export function Gallery() {
       .toLowerCase()
       .includes(wanted),
   );
-  const shelves = [
-    { title: "Saved on this server", puzzles: found.filter((puzzle) => !puzzle.built_in) },
-    { title: "Built in", puzzles: found.filter((puzzle) => puzzle.built_in) },
-  ];
+  const drafts = useMemo(listDrafts, [draftsChanged.value]);
+  const card = (puzzle: Puzzle) => <Card key={puzzle.name} puzzle={puzzle} />;
   return (
     <div class="gallery">
       <header>
@@ -123,25 +116,19 @@ export function Gallery() {
           placeholder="Filter"
           onInput={(event) => setFilter(event.currentTarget.value)}
         />
-        <button type="button" class="primary" onClick={() => edit(toRules({ source: template }))}>
-          <Icon name="plus" />
+        <Button icon="plus" class="primary" onClick={() => edit(toRules({ source: template }))}>
           New puzzle
-        </button>
+        </Button>
       </header>
-      <Drafts />
-      {shelves.map(
-        ({ title, puzzles }) =>
-          puzzles.length > 0 && (
-            <section key={title} aria-label={title}>
-              <h2>{title}</h2>
-              <ul class="cards">
-                {puzzles.map((puzzle) => (
-                  <Card key={puzzle.name} puzzle={puzzle} />
-                ))}
-              </ul>
-            </section>
-          ),
-      )}
+      <Shelf title="Your drafts">
+        {drafts.map((draft) => (
+          <DraftCard key={draft.draft} {...draft} />
+        ))}
+      </Shelf>
+      <Shelf title="Saved on this server">
+        {found.filter(({ built_in }) => !built_in).map(card)}
+      </Shelf>
+      <Shelf title="Built in">{found.filter(({ built_in }) => built_in).map(card)}</Shelf>
       {wanted && found.length === 0 && <p class="hint">No puzzle matches.</p>}
     </div>
   );

@@ -2,8 +2,8 @@
 import { computed } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import type { ListMovesResponse, Move, StateStatus } from "#messages";
-import type { CellAction } from "../parts/Picture";
-import { Stage } from "../parts/Stage";
+import { Button } from "../parts/Button";
+import { Stage, type CellAction } from "../parts/Picture";
 import { hints, Match } from "../state/match";
 import { attempt } from "../state/server";
 import { problem } from "../state/workspace";
@@ -58,8 +58,7 @@ function MoveButton({ move, isGame, current }: { move: Move; isGame: boolean; cu
     hints.value && (move.loses ? `loses: ${move.why}` : rating && hintOf(rating, isGame));
   const isBest = hints.value && rating?.best && (isGame || rating.value === "GAME_VALUE_WIN");
   return (
-    <button
-      type="button"
+    <Button
       class={isBest ? "move best" : "move"}
       aria-disabled={!current.isUsersTurn}
       onClick={() => current.play(move)}
@@ -69,7 +68,7 @@ function MoveButton({ move, isGame, current }: { move: Move; isGame: boolean; cu
       </pre>
       <code>{action}</code>
       {hint && <small>{isBest ? `★ ${hint}` : hint}</small>}
-    </button>
+    </Button>
   );
 }
 
@@ -139,16 +138,13 @@ function Controls({ current, isGame }: { current: Match; isGame: boolean }) {
         />
         Hints
       </label>
-      <button
-        type="button"
+      <Button
         disabled={current.turns.every((turn) => turn.byServer)}
         onClick={() => current.undo()}
       >
         Undo
-      </button>
-      <button type="button" onClick={() => current.restart()}>
-        Restart
-      </button>
+      </Button>
+      <Button onClick={() => current.restart()}>Restart</Button>
     </div>
   );
 }

@@ -4,8 +4,8 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Diagnostic } from "#messages";
 import { createEditor, markFaults, selectFault } from "../editor/editor";
 import { download, slug } from "../export/download";
+import { Button } from "../parts/Button";
 import { dialog } from "../parts/Dialogs";
-import { Icon } from "../parts/Icon";
 import { Message } from "../parts/Message";
 import { Figure } from "../parts/Picture";
 import { Facts } from "../parts/Summary";
@@ -20,6 +20,11 @@ function whereKept(): string {
   return storageFailed.value
     ? "This browser will not keep your draft: download it"
     : "Draft kept in this browser";
+}
+
+function downloadRules(): void {
+  const name = `${slug(puzzle.value?.title)}.puzzle`;
+  download(name, "application/octet-stream", rules.value?.source ?? "");
 }
 
 function Toolbar() {
@@ -39,31 +44,19 @@ function Toolbar() {
             currentTarget.value = "";
           }}
         />
-        <button type="button" class="quiet" onClick={() => chooser.current?.click()}>
+        <Button class="quiet" onClick={() => chooser.current?.click()}>
           Open a file
-        </button>
-        <button
-          type="button"
-          class="quiet"
-          onClick={() =>
-            download(
-              `${slug(puzzle.value?.title)}.puzzle`,
-              "application/octet-stream",
-              rules.value?.source ?? "",
-            )
-          }
-        >
-          <Icon name="download" />
+        </Button>
+        <Button icon="download" class="quiet" onClick={downloadRules}>
           Download
-        </button>
-        <button
-          type="button"
+        </Button>
+        <Button
           disabled={!mayWrite}
           title={mayWrite ? undefined : "This server does not let you save puzzles"}
           onClick={() => (dialog.value = "save")}
         >
           Save on the server
-        </button>
+        </Button>
       </div>
     </div>
   );
@@ -79,7 +72,7 @@ function Faults({ onSelect }: { onSelect: (fault: Diagnostic) => void }) {
       <ul>
         {faults?.map((fault) => (
           <li>
-            <button type="button" class="fault" onClick={() => onSelect(fault)}>
+            <Button class="fault" onClick={() => onSelect(fault)}>
               {fault.line > 0 && <strong>Line {fault.line}: </strong>}
               <Message text={fault.message} />
               {fault.hint && (
@@ -87,7 +80,7 @@ function Faults({ onSelect }: { onSelect: (fault: Diagnostic) => void }) {
                   <Message text={sentence(fault.hint)} />
                 </small>
               )}
-            </button>
+            </Button>
           </li>
         ))}
       </ul>
@@ -108,7 +101,6 @@ function Outline() {
         <Figure shown={start} />
       </div>
       <Facts
-        class="facts"
         rows={[
           ["State", state.join(", ")],
           ["Actions", actions.join(", ")],

@@ -21,26 +21,19 @@ function narrate({ event, node, why, bound }: TraceEvent, cursor: number): strin
     return `A new iteration begins${bound === undefined ? "" : `, with bound ${decimal(bound)}`}${reason}`;
   const subject = node.parent ? `${node.label} from node ${node.parent.id}` : "A start";
   const named = node.moments[0] === moment ? subject : `Node ${node.id}`;
-  switch (event) {
-    case "NODE_EVENT_EXPANDED":
-      return `Node ${node.id} is expanded`;
-    case "NODE_EVENT_GOAL":
-      return `Node ${node.id} wins${reason}`;
-    case "NODE_EVENT_GENERATED":
-      return `${subject} joins the frontier as node ${node.id}`;
-    case "NODE_EVENT_REOPENED":
-      return `${subject} takes the place of node ${moment.other ?? ""}${reason}`;
-    case "NODE_EVENT_DUPLICATE":
-      return `${named} repeats ${moment.other ? `node ${moment.other}` : "a known state"}${reason}`;
-    case "NODE_EVENT_LOSING":
-      return `${named} loses${reason}`;
-    case "NODE_EVENT_ILLEGAL":
-      return `${named} is illegal${reason}`;
-    case "NODE_EVENT_CUT_OFF":
-      return `${named} is cut off${reason}`;
-    default:
-      return `Node ${node.id} ${moment.value === undefined ? `has no value${reason}` : `is worth ${valueText(moment)}`}`;
-  }
+  const sentences: Partial<Record<TraceEvent["event"], string>> = {
+    NODE_EVENT_EXPANDED: `Node ${node.id} is expanded`,
+    NODE_EVENT_GOAL: `Node ${node.id} wins${reason}`,
+    NODE_EVENT_GENERATED: `${subject} joins the frontier as node ${node.id}`,
+    NODE_EVENT_REOPENED: `${subject} takes the place of node ${moment.other ?? ""}${reason}`,
+    NODE_EVENT_DUPLICATE: `${named} repeats ${moment.other ? `node ${moment.other}` : "a known state"}${reason}`,
+    NODE_EVENT_LOSING: `${named} loses${reason}`,
+    NODE_EVENT_ILLEGAL: `${named} is illegal${reason}`,
+    NODE_EVENT_CUT_OFF: `${named} is cut off${reason}`,
+  };
+  const worth =
+    moment.value === undefined ? `has no value${reason}` : `is worth ${valueText(moment)}`;
+  return sentences[event] ?? `Node ${node.id} ${worth}`;
 }
 
 /** The place of the latest event that shows. */

@@ -1,12 +1,12 @@
 // The answer: a path as an animation, or a policy as a tree.
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Policy } from "#messages";
+import { Button } from "../parts/Button";
 import { Exports } from "../parts/Exports";
 import { prefersStillness } from "../parts/motion";
-import { Figure } from "../parts/Picture";
+import { Figure, Stage } from "../parts/Picture";
 import { PolicyOutline } from "../parts/PolicyOutline";
 import { Ready } from "../parts/Ready";
-import { Stage } from "../parts/Stage";
 import { Facts, Summary } from "../parts/Summary";
 import { Transport } from "../parts/Transport";
 import { TreeCanvas } from "../parts/TreeCanvas";
@@ -57,8 +57,7 @@ function Animation({ solution }: { solution: KeptSolution }) {
                   solution.cost === solution.length ? undefined : solution.steps[index - 1]?.cost;
                 return (
                   <li>
-                    <button
-                      type="button"
+                    <Button
                       class="row"
                       aria-current={index === position}
                       onClick={() => player.seek(index)}
@@ -66,7 +65,7 @@ function Animation({ solution }: { solution: KeptSolution }) {
                       <span class="number">{index || ""}</span>
                       <code>{action}</code>
                       {cost !== undefined && <span>{decimal(cost)}</span>}
-                    </button>
+                    </Button>
                   </li>
                 );
               })}
@@ -104,7 +103,6 @@ function PolicyView({ run, policy }: { run: Run; policy: Policy }) {
               <Figure shown={marked.shown} />
             </div>
             <Facts
-              class="facts"
               rows={[
                 ["Do", marked.shown.action || "nothing: it is solved"],
                 [

@@ -1,4 +1,6 @@
-// Line icons on a grid of 16, and the button that holds one.
+// Buttons, and their line icons on a grid of 16.
+import type { JSX } from "preact";
+
 const PATHS = {
   play: "M5 3l8 5-8 5z",
   pause: "M5.5 3v10M10.5 3v10",
@@ -19,33 +21,22 @@ const PATHS = {
   close: "M4 4l8 8M12 4l-8 8",
 };
 
-export type IconName = keyof typeof PATHS;
+type ButtonProps = JSX.IntrinsicElements["button"] & { class?: string; icon?: keyof typeof PATHS };
 
-export function Icon({ name }: { name: IconName }) {
+/** Submits no form unless its `type` says so. */
+export function Button({ icon, children, ...rest }: ButtonProps) {
   return (
-    <svg class={`icon ${name}`} viewBox="0 0 16 16" aria-hidden="true">
-      <path d={PATHS[name]} />
-    </svg>
-  );
-}
-
-interface IconButtonProps {
-  icon: IconName;
-  label: string;
-  onClick: () => void;
-  primary?: boolean;
-}
-
-export function IconButton({ icon, label, onClick, primary }: IconButtonProps) {
-  return (
-    <button
-      type="button"
-      class={primary ? "square primary" : "square quiet"}
-      aria-label={label}
-      title={label}
-      onClick={onClick}
-    >
-      <Icon name={icon} />
+    <button type="button" {...rest}>
+      {icon && (
+        <svg class={`icon ${icon}`} viewBox="0 0 16 16" aria-hidden="true">
+          <path d={PATHS[icon]} />
+        </svg>
+      )}
+      {children}
     </button>
   );
+}
+
+export function IconButton({ label, ...rest }: ButtonProps & { label: string }) {
+  return <Button class="square quiet" aria-label={label} title={label} {...rest} />;
 }
