@@ -98,10 +98,9 @@ void AddMove(const v1::Move& move, const StateWriter& states, bool game, bool ra
   Lines row = {"  " + Printable(move.action())};
   if (rated) row.push_back(move.has_rating() ? RatingText(move.rating(), game) : "");
   if (!move.legal()) {
+    const std::string condition = move.picks().empty() ? "" : " if " + Printable(move.picks());
+    row.push_back(fmt::format("illegal{}: {}", condition, Reason(move.why(), move.line())));
     rows.push_back(row);
-    rows.back().push_back(fmt::format("illegal{}: {}",
-                                      move.picks().empty() ? "" : " if " + Printable(move.picks()),
-                                      Reason(move.why(), move.line())));
     return;
   }
   for (const v1::Successor& next : move.successors()) {

@@ -43,9 +43,6 @@ std::string NodeFigures(const v1::Node& node, const v1::Started& started) {
   return Joined(figures, " ");
 }
 
-TracePrinter::TracePrinter(const v1::Started& started, bool full)
-    : states_(started.variables()), started_(started), full_(full) {}
-
 std::string TracePrinter::Iteration(const v1::Node& node) {
   ++iterations_;
   if (!node.has_bound()) return fmt::format("Attempt {}", iterations_);

@@ -13,7 +13,8 @@ using Trace = std::vector<v1::Node>;
 // Prints events as they come, one a line.
 class TracePrinter {
  public:
-  TracePrinter(const v1::Started& started, bool full);
+  TracePrinter(const v1::Started& started, bool full)
+      : states_(started.variables()), started_(started), full_(full) {}
   void Add(const v1::NodeBatch& batch);
 
  private:

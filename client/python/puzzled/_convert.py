@@ -4,22 +4,16 @@
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from google.protobuf import json_format
 
 from . import values
 
 PuzzleArgument = str | os.PathLike[str]
+Value = TypeVar("Value")
 
 _EXACT_INTEGERS = 2**53
-_RENAMED = {
-    "AuditResponse": "Audit",
-    "CheckPuzzleResponse": "Check",
-    "ListMovesResponse": "Moves",
-    "RuleError": "RuleFault",
-    "VerifyResponse": "Verification",
-}
 _VERDICTS = {"yes": True, "no": False}
 
 
@@ -123,18 +117,11 @@ def _fill_message(target: Any, kind: str, value: Any) -> None:
         fill(target, value)
 
 
-def read(message: Any, variables: Sequence[str] = ()) -> Any:
-    """The class of `values` for a message. `variables` puts a state's keys in the file's order."""
-    name = message.DESCRIPTOR.name
-    if name == "Struct":
-        keys = dict.fromkeys([*variables, *sorted(message.fields)])
-        return {key: _read_value(message.fields[key]) for key in keys if key in message.fields}
-    if name == "Duration":
-        return message.ToNanoseconds() / 1e9
-    if name in ("Puzzle", "ListMovesResponse"):
+def read(kind: type[Value], message: Any, variables: Sequence[str] = ()) -> Value:
+    """A message as a class of `values`. `variables` puts a state's keys in the file's order."""
+    if kind in (values.Puzzle, values.Moves):
         variables = [variable.name for variable in message.variables]
-    kind = getattr(values, _RENAMED.get(name, name))
-    sent = (key for key in kind.__dataclass_fields__ if key in message.DESCRIPTOR.fields_by_name)
+    sent = (key for key in kind.__annotations__ if key in message.DESCRIPTOR.fields_by_name)
     return kind(**{field: _read_field(message, field, variables) for field in sent})
 
 
@@ -149,8 +136,14 @@ def _read_field(message: Any, name: str, variables: Sequence[str]) -> Any:
 
 
 def _read_item(field: Any, value: Any, variables: Sequence[str]) -> Any:
-    if field.message_type:
-        return read(value, variables)
+    kind = field.message_type and field.message_type.name
+    if kind == "Struct":
+        keys = dict.fromkeys([*variables, *sorted(value.fields)])
+        return {key: _read_value(value.fields[key]) for key in keys if key in value.fields}
+    if kind == "Duration":
+        return value.ToNanoseconds() / 1e9
+    if kind:
+        return read(getattr(values, kind), value, variables)
     if field.enum_type:
         known = field.enum_type.values_by_number.get(value)
         word = known.name.removeprefix(_enum_prefix(field.enum_type)).lower() if known else ""

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import errors, options
 from ._connection import Connection
-from ._convert import PuzzleArgument, puzzle_spec, read, state_text
+from ._convert import PuzzleArgument, Value, puzzle_spec, read, state_text
 from .values import (
     Audit,
     Check,
@@ -19,6 +19,7 @@ from .values import (
     Node,
     Puzzle,
     Result,
+    RuleFault,
     Solution,
     Started,
     Stats,
@@ -33,11 +34,11 @@ Event = Started | Node | Stats | Solution | Result
 Params = Mapping[str, Any] | None
 
 
-def _checked(answer: Any) -> Any:
+def _checked(kind: type[Value], answer: Any) -> Value:
     """Reads an answer that may tell of an error in the puzzle's own code."""
-    value = read(answer)
-    if value.outcome == "rule_error":
-        raise errors.RuleError(answer.message, read(answer.error))
+    value = read(kind, answer)
+    if vars(value)["outcome"] == "rule_error":
+        raise errors.RuleError(answer.message, read(RuleFault, answer.error))
     return value
 
 
@@ -146,8 +147,7 @@ class Client:
             request["plan_file"] = Path(plan).read_bytes()
         else:
             request["plan"] = plan if isinstance(plan, str) else "\n".join(plan)
-        verification: Verification = _checked(self._call("Verify", request))
-        return verification
+        return _checked(Verification, self._call("Verify", request))
 
     def audit(
         self,
@@ -159,8 +159,7 @@ class Client:
     ) -> Audit:
         """Checks that the puzzle is solvable, and that its heuristics and promises hold."""
         request = options.request(puzzle, params, given) | {"heuristic": heuristic}
-        audit: Audit = _checked(self._call("Audit", request))
-        return audit
+        return _checked(Audit, self._call("Audit", request))
 
     def moves(
         self,
@@ -177,11 +176,10 @@ class Client:
         history = [{"action": action, "successor": successor} for action, successor in played]
         request = options.request(puzzle, params, {"pictures": True, **given})
         request |= {"history": history, "start_index": start_index, "rate": rate}
-        moves: Moves = _checked(self._call("ListMoves", request))
-        return moves
+        return _checked(Moves, self._call("ListMoves", request))
 
     def strategies(self) -> list[Strategy]:
-        return [read(each) for each in self._call("ListStrategies", {}).strategies]
+        return [read(Strategy, each) for each in self._call("ListStrategies", {}).strategies]
 
     def puzzles(self, *, details: bool = False) -> list[Puzzle]:
         """The whole catalog, without sources."""
@@ -189,14 +187,13 @@ class Client:
         token = ""
         while True:
             page = self._call("ListPuzzles", {"page_token": token, "details": details})
-            puzzles += map(read, page.puzzles)
+            puzzles += (read(Puzzle, each) for each in page.puzzles)
             if not (token := page.next_page_token):
                 return puzzles
 
     def get(self, name: str) -> Puzzle:
         """One puzzle of the catalog, with its source."""
-        puzzle: Puzzle = read(self._call("GetPuzzle", {"name": name}).puzzle)
-        return puzzle
+        return read(Puzzle, self._call("GetPuzzle", {"name": name}).puzzle)
 
     def check(
         self,
@@ -207,10 +204,9 @@ class Client:
         goal: options.StateArgument | None = None,
     ) -> Check:
         """Gives a puzzle's faults rather than raising them."""
-        request = {"start": state_text(start), "goal": state_text(goal)}
-        request_with_puzzle = {"puzzle": puzzle_spec(puzzle, params), **request}
-        check: Check = read(self._connection.call("CheckPuzzle", request_with_puzzle))
-        return check
+        spec = puzzle_spec(puzzle, params)
+        request = {"puzzle": spec, "start": state_text(start), "goal": state_text(goal)}
+        return read(Check, self._connection.call("CheckPuzzle", request))
 
     def put(
         self, name: str, puzzle: PuzzleArgument, *, etag: str = "", create_only: bool = False
@@ -219,20 +215,16 @@ class Client:
         spec = puzzle_spec(puzzle)
         source = spec.get("source_file", str(puzzle).encode())
         request = {"name": name, "source_file": source, "etag": etag, "create_only": create_only}
-        try:
-            stored: Puzzle = read(self._connection.call("PutPuzzle", request).puzzle)
-        except errors.BadRequest as error:
-            raise self._with_diagnostics(error, {"source_file": source}) from None
-        return stored
+        return read(Puzzle, self._call("PutPuzzle", request, {"source_file": source}).puzzle)
 
     def delete(self, name: str, *, etag: str = "") -> None:
         self._call("DeletePuzzle", {"name": name, "etag": etag})
 
-    def _call(self, method: str, request: Mapping[str, Any]) -> Any:
+    def _call(self, method: str, request: Mapping[str, Any], puzzle: Any = None) -> Any:
         try:
             return self._connection.call(method, request)
         except errors.BadRequest as error:
-            raise self._with_diagnostics(error, request.get("puzzle")) from None
+            raise self._with_diagnostics(error, request.get("puzzle", puzzle)) from None
 
     def _events(self, method: str, request: Mapping[str, Any]) -> Generator[Event, None, None]:
         responses, cancel = self._connection.stream(method, request)
@@ -243,23 +235,23 @@ class Client:
                 kind = response.WhichOneof("event")
                 if kind == "started":
                     variables = [variable.name for variable in response.started.variables]
-                    yield read(response.started)
+                    yield read(Started, response.started)
                 elif kind == "nodes":
-                    yield from (read(node, variables) for node in response.nodes.items)
+                    yield from (read(Node, node, variables) for node in response.nodes.items)
                 elif kind == "progress":
-                    yield read(response.progress.stats)
+                    yield read(Stats, response.progress.stats)
                 elif kind == "solution":
                     if unfinished is None:
                         unfinished = response.solution
                     else:
                         unfinished.MergeFrom(response.solution)
                     if not response.solution.more:
-                        yield read(unfinished, variables)
+                        yield read(Solution, unfinished, variables)
                         unfinished = None
                 elif kind == "result":
                     # Reads on to the status, so that the server does not log a cancellation.
                     list(responses)
-                    yield _checked(response.result)
+                    yield _checked(Result, response.result)
         except errors.BadRequest as error:
             raise self._with_diagnostics(error, request["puzzle"]) from None
         finally:
@@ -270,7 +262,7 @@ class Client:
         if type(error) is not errors.BadRequest or puzzle is None:
             return error
         try:
-            check: Check = read(self._connection.call("CheckPuzzle", {"puzzle": puzzle}))
+            check = read(Check, self._connection.call("CheckPuzzle", {"puzzle": puzzle}))
         except errors.PuzzledError:
             return error
         if not any(diagnostic.line for diagnostic in check.diagnostics):

@@ -25,15 +25,13 @@ struct Unwanted : std::exception {};
 
 class CompileQueue {
  public:
-  explicit CompileQueue(int most_threads) : most_threads_(most_threads) {}
+  explicit CompileQueue(int threads) {
+    for (int i = 0; i < threads; ++i) std::thread([this] { Serve(); }).detach();
+  }
 
   void Add(std::weak_ptr<Compilation> compilation) {
     const std::lock_guard lock(mutex_);
     waiting_.push_back(std::move(compilation));
-    if (idle_ < waiting_.size() && threads_ < most_threads_) {
-      ++threads_;
-      std::thread([this] { Serve(); }).detach();
-    }
     added_.notify_one();
   }
 
@@ -41,9 +39,7 @@ class CompileQueue {
   [[noreturn]] void Serve() {
     for (;;) {
       std::unique_lock lock(mutex_);
-      ++idle_;
       added_.wait(lock, [&] { return !waiting_.empty(); });
-      --idle_;
       const std::shared_ptr<Compilation> next = waiting_.front().lock();
       waiting_.pop_front();
       lock.unlock();
@@ -54,9 +50,6 @@ class CompileQueue {
   std::mutex mutex_;
   std::condition_variable added_;
   std::deque<std::weak_ptr<Compilation>> waiting_;
-  size_t idle_ = 0;
-  int threads_ = 0;
-  int most_threads_;
 };
 
 // First code has its own queue and two threads, so it waits behind neither best code nor one long

@@ -101,7 +101,7 @@ function Moves({ here, current }: { here: ListMovesResponse; current: Match }) {
       {illegal.length > 0 && (
         <details>
           <summary>{plural(illegal.length, "illegal move")}</summary>
-          <ul class="illegal">
+          <ul class="illegal hint">
             {illegal.slice(0, LISTED_MOVES).map(({ action, why, line }) => (
               <li>
                 <code>{action}</code> {why || `ruled out by line ${line}`}
