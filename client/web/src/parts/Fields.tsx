@@ -13,20 +13,22 @@ interface FieldProps {
   hint?: string;
 }
 
-function Labelled({
-  id,
-  label,
-  domain,
-  hint,
-  wide,
-  children,
-}: Omit<FieldProps, "name"> & { id: string; wide?: boolean; children: ComponentChildren }) {
+interface LabelledProps extends FieldProps {
+  wide?: boolean;
+  /** Makes the control, given the attributes that tie it to its label, hint and setting. */
+  children: (bound: object) => ComponentChildren;
+}
+
+function Labelled({ name, label, domain, hint, wide, children }: LabelledProps) {
+  const id = useId();
+  const onInput = (event: { currentTarget: { value: string } }) =>
+    set({ [name]: event.currentTarget.value });
   return (
     <div class={wide ? "field wide" : "field"}>
       <span>
         <label for={id}>{label}</label> <small>{domain}</small>
       </span>
-      {children}
+      {children({ id, onInput, "aria-describedby": hint && `${id}-hint` })}
       {hint && (
         <p class="hint" id={`${id}-hint`}>
           <Message text={hint} />
@@ -42,62 +44,40 @@ interface TextFieldProps extends FieldProps {
   range?: { min?: string; max?: string };
 }
 
-export function TextField({
-  name,
-  preset = "",
-  placeholder = preset,
-  shape = "short",
-  range,
-  ...rest
-}: TextFieldProps) {
-  const id = useId();
-  const common = {
-    id,
-    placeholder,
-    value: settings.value[name] ?? preset,
-    spellcheck: false,
-    autocomplete: "off",
-    "aria-describedby": rest.hint && `${id}-hint`,
-    onInput: (event: { currentTarget: { value: string } }) =>
-      set({ [name]: event.currentTarget.value }),
-  };
+export function TextField(props: TextFieldProps) {
+  const { name, preset = "", placeholder = preset, shape = "short", range } = props;
+  const value = settings.value[name] ?? preset;
+  const common = { placeholder, value, spellcheck: false, autocomplete: "off" };
   return (
-    <Labelled id={id} wide={shape !== "short"} {...rest}>
-      {shape === "lines" ? (
-        <textarea rows={3} {...common} />
-      ) : (
-        <input type={range ? "number" : "text"} {...range} {...common} />
-      )}
+    <Labelled wide={shape !== "short"} {...props}>
+      {(bound) =>
+        shape === "lines" ? (
+          <textarea rows={3} {...common} {...bound} />
+        ) : (
+          <input type={range ? "number" : "text"} {...range} {...common} {...bound} />
+        )
+      }
     </Labelled>
   );
 }
 
 export type Choice = [value: string, label: string];
 
-export function ChoiceField({
-  name,
-  preset = "",
-  choices,
-  ...rest
-}: FieldProps & { choices: Choice[] }) {
-  const id = useId();
-  const value = settings.value[name] || preset;
+export function ChoiceField({ choices, ...props }: FieldProps & { choices: Choice[] }) {
+  const value = settings.value[props.name] || (props.preset ?? "");
   // A link or an edit may leave a value that is not on offer. It is sent, so it must show.
   const all: Choice[] = choices.some(([other]) => other === value)
     ? choices
     : [[value, value], ...choices];
   return (
-    <Labelled id={id} {...rest}>
-      <select
-        id={id}
-        value={value}
-        aria-describedby={rest.hint && `${id}-hint`}
-        onChange={(event) => set({ [name]: event.currentTarget.value })}
-      >
-        {all.map(([choice, label]) => (
-          <option value={choice}>{label}</option>
-        ))}
-      </select>
+    <Labelled {...props}>
+      {(bound) => (
+        <select value={value} {...bound}>
+          {all.map(([choice, label]) => (
+            <option value={choice}>{label}</option>
+          ))}
+        </select>
+      )}
     </Labelled>
   );
 }

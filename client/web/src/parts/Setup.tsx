@@ -27,10 +27,7 @@ function ParamField({ param }: { param: Param }) {
   if (kind === "PARAM_KIND_INTEGER") return <TextField {...common} range={{ min, max }} />;
   // A browser drops the line breaks of what is pasted into a field of one line.
   const isLong =
-    kind === "PARAM_KIND_TEXT" ||
-    kind === "PARAM_KIND_TABLE" ||
-    kind === "PARAM_KIND_DICT" ||
-    truncated;
+    truncated || ["PARAM_KIND_TEXT", "PARAM_KIND_TABLE", "PARAM_KIND_DICT"].includes(kind);
   const shape = isLong ? "lines" : kind === "PARAM_KIND_LIST" ? "wide" : "short";
   return (
     <TextField {...common} shape={shape} placeholder={truncated ? "as in the rules" : value} />

@@ -42,12 +42,8 @@ export function StrategyFields({ side, explained }: { side: Side; explained?: bo
 }
 
 function OptionField({ side, field }: { side: Side; field: (typeof OPTION_FIELDS)[number] }) {
-  const {
-    name,
-    type,
-    comment,
-    choices: [unspecified = "", ...values],
-  } = field;
+  const { name, type, comment } = field;
+  const [unspecified = "", ...values] = field.choices;
   const common = {
     name: side + name,
     label: sentence(name.replaceAll("_", " ")),
@@ -67,11 +63,6 @@ function OptionField({ side, field }: { side: Side; field: (typeof OPTION_FIELDS
 }
 
 export function OptionFields({ side }: { side: Side }) {
-  return (
-    <>
-      {optionFields(strategyOf(side, puzzle.value)).map((field) => (
-        <OptionField key={field.name} side={side} field={field} />
-      ))}
-    </>
-  );
+  const fields = optionFields(strategyOf(side, puzzle.value));
+  return fields.map((field) => <OptionField key={field.name} side={side} field={field} />);
 }

@@ -73,12 +73,9 @@ export function TreeCanvas<T extends Branch<T>>({
     const observer = new ResizeObserver(redraw);
     if (canvas.current) observer.observe(canvas.current);
     void document.fonts.ready.then(redraw);
-    const unsubscribe = theme.subscribe(redraw);
-    return () => {
-      observer.disconnect();
-      unsubscribe();
-    };
+    return () => observer.disconnect();
   }, []);
+  useEffect(() => theme.subscribe(redraw), []);
 
   useLayoutEffect(() => {
     const context = canvas.current?.getContext("2d");
