@@ -24,9 +24,6 @@ uint64_t HashWithState(uint64_t hash, States state) {
 
 }  // namespace
 
-ActionTally::ActionTally(Model& model, Budget& budget)
-    : model_(model), budget_(budget), records_(&budget) {}
-
 void ActionTally::Add(States state) {
   const uint64_t state_hash = HashWithState(0, state);
   for (const MoveReport& action : model_.Explain(state)) {

@@ -8,7 +8,6 @@
 #include <string>
 #include <unordered_map>
 #include <utility>
-#include <vector>
 
 #include "grading/audit.h"
 
@@ -16,7 +15,7 @@ namespace puzzled::grading {
 
 class ActionTally {
  public:
-  ActionTally(Model& model, Budget& budget);
+  ActionTally(Model& model, Budget& budget) : model_(model), budget_(budget) {}
 
   uint64_t actions_tried() const { return actions_tried_; }
 
@@ -37,7 +36,7 @@ class ActionTally {
 
   Model& model_;
   Budget& budget_;
-  Records records_;                                  // By label.
+  Records records_{&budget_};                        // By label.
   std::map<std::pair<int, bool>, LineCount> lines_;  // By line, and whether it loses.
   uint64_t actions_tried_ = 0;
 };

@@ -3,10 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "grading/wording.h"
 #include "search/catch_limit.h"
 #include "search/games/retrograde.h"
-#include "search/graph/costs_to_win.h"
 #include "search/uncertainty/and_or_solver.h"
 
 namespace puzzled::grading {
@@ -21,6 +19,12 @@ Rating GameRating(int player, search::games::Bounds bounds) {
   if (bounds.exact() && search::games::IsWin(bounds.low))
     rating.moves = search::games::MovesToWin(bounds.low);
   return rating;
+}
+
+Rating PuzzleRating(CostRange remaining, CostRange total) {
+  return {.solvable = total.solvable(),
+          .remaining_cost = remaining.proved(),
+          .total_cost = total.proved()};
 }
 
 // `RateInGame` and `RateInPuzzle` record what the graph proves so far, and return true if that is
@@ -47,33 +51,22 @@ bool RateInPuzzle(const ReachableGraph& graph, MoveList& list) {
       graph.complete() ? Array<double>(graph.budget()) : search::CostsToWin(graph, incoming, 0);
   const Array<double>& at_least = graph.complete() ? at_most : optimistic;
 
-  bool finished = true;
-  const auto proved = [&](double least, double most) {
-    finished = finished && SameCost(least, most);
-    return most != search::kNoWin && SameCost(least, most) ? std::optional(most) : std::nullopt;
-  };
-  const auto solvable = [](double least, double most) {
-    return most != search::kNoWin    ? Answer::kYes
-           : least == search::kNoWin ? Answer::kNo
-                                     : Answer::kUnknown;
-  };
-  const std::optional<double> cheapest = proved(at_least[0], at_most[0]);
-  list.rating = {.solvable = solvable(at_least[0], at_most[0]),
-                 .remaining_cost = cheapest,
-                 .total_cost = cheapest};
-
+  const CostRange cheapest{at_least[0], at_most[0]};
+  list.rating = PuzzleRating(cheapest, cheapest);
+  bool finished = cheapest.exact();
   EdgeId begin = graph.begin(0);
   for (ListedMove& move : list.moves) {
     if (move.illegal) continue;
     const EdgeId end = graph.EndOfAction(0, begin);
-    const double least = WorstOutcome(graph, at_least, begin, end);
-    const double most = WorstOutcome(graph, at_most, begin, end);
-    move.rating = {.solvable = solvable(least, most),
-                   .remaining_cost =
-                       proved(WorstOutcome(graph, at_least, begin, end, search::StepCost::kLeftOut),
-                              WorstOutcome(graph, at_most, begin, end, search::StepCost::kLeftOut)),
-                   .total_cost = proved(least, most),
-                   .best = most != search::kNoWin && !Cheaper(at_least[0], most)};
+    const auto worst = [&](search::StepCost step) {
+      return CostRange{WorstOutcome(graph, at_least, begin, end, step),
+                       WorstOutcome(graph, at_most, begin, end, step)};
+    };
+    const CostRange remaining = worst(search::StepCost::kLeftOut);
+    const CostRange total = worst(search::StepCost::kCounted);
+    move.rating = PuzzleRating(remaining, total);
+    move.rating->best = total.most != search::kNoWin && !Cheaper(cheapest.least, total.most);
+    finished = finished && remaining.exact() && total.exact();
     begin = end;
   }
   return finished;
@@ -81,13 +74,9 @@ bool RateInPuzzle(const ReachableGraph& graph, MoveList& list) {
 
 // The beliefs that observations lead to are far too many to walk, but AND-OR search prunes them.
 void RateByWorstCase(Model& model, States state, Budget& budget, MoveList& list) {
-  const auto rated = [](double remaining, double total) {
-    if (total == search::kNoWin) return Rating{.solvable = Answer::kNo};
-    return Rating{.solvable = Answer::kYes, .remaining_cost = remaining, .total_cost = total};
-  };
   search::WorstCaseCosts costs(model, budget);
   const double cheapest = costs.From(state).value_or(search::kNoWin);
-  list.rating = rated(cheapest, cheapest);
+  list.rating = PuzzleRating({cheapest, cheapest}, {cheapest, cheapest});
   for (ListedMove& move : list.moves) {
     if (move.illegal) continue;
     double remaining = 0;
@@ -97,7 +86,7 @@ void RateByWorstCase(Model& model, States state, Budget& budget, MoveList& list)
       remaining = std::max(remaining, cost);
       total = std::max(total, outcome.pick.cost + cost);
     }
-    move.rating = rated(remaining, total);
+    move.rating = PuzzleRating({remaining, remaining}, {total, total});
     move.rating->best = total != search::kNoWin && SameCost(total, cheapest);
   }
 }
@@ -107,8 +96,7 @@ ListedMove ListMove(Model& model, MoveReport report, Successors& scratch) {
                   std::move(report.illegal_picks)};
   for (PickReport& pick : report.outcomes) {
     const Standing standing = StandingOf(model, pick.state, scratch);
-    ListedOutcome& outcome = move.outcomes.emplace_back(std::move(pick), standing.status);
-    if (standing.status != Status::kOpen) outcome.reason = standing.reason;
+    move.outcomes.push_back({standing, std::move(pick)});
     if (standing.status == Status::kLose && !move.loses) move.loses = standing.reason;
   }
   return move;
@@ -119,9 +107,7 @@ ListedMove ListMove(Model& model, MoveReport report, Successors& scratch) {
 MoveList ListMoves(Model& model, States state, bool rate, Budget& budget) {
   const bool game = model.traits().kind == Kind::kGame;
   Successors scratch(model.traits().words, budget);
-  const Standing standing = StandingOf(model, state, scratch);
-  MoveList list{.status = standing.status, .player = model.Turn(state)};
-  if (standing.status != Status::kOpen) list.reason = standing.reason;
+  MoveList list{StandingOf(model, state, scratch), model.Turn(state)};
 
   const Rating unknown{.solvable = game ? Answer::kNotApplicable : Answer::kUnknown};
   if (model.TestOne(state) == Status::kOpen) {
@@ -133,7 +119,7 @@ MoveList ListMoves(Model& model, States state, bool rate, Budget& budget) {
   }
   if (!rate) return list;
 
-  if (standing.status == Status::kLose) {
+  if (list.status == Status::kLose) {
     list.rating = {.solvable = Answer::kNo};
     return list;
   }

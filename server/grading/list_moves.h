@@ -23,10 +23,8 @@ struct Rating {
   bool best = false;  // Proved to be as good as any other move, and in a puzzle to lead to a win.
 };
 
-struct ListedOutcome {
+struct ListedOutcome : Standing {
   PickReport pick;
-  Status status = Status::kOpen;  // In a game, a player who cannot move has lost.
-  std::optional<Reason> reason;   // Why the status is not `kOpen`.
 };
 
 struct ListedMove {
@@ -38,9 +36,7 @@ struct ListedMove {
   std::optional<Rating> rating;         // Set for a legal move, on request.
 };
 
-struct MoveList {
-  Status status = Status::kOpen;
-  std::optional<Reason> reason;
+struct MoveList : Standing {
   int player = 0;                      // The player to move in a game.
   std::vector<ListedMove> moves;       // In action order; none where a test has ended the play.
   std::optional<Rating> rating;        // The state's own rating, on request.

@@ -1,33 +1,46 @@
 // A depth-first search over nodes, each a state with a place in the plan. A node's cost is that of
-// its dearest outcome. A node that is reached again while it is on the stack is a cycle.
-#include "grading/plan_walker.h"
-
+// its dearest outcome. A node that is reached again while it is on the stack is a cycle. A sequence
+// of actions is the case with one branch.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cassert>
 #include <utility>
 
-#include "grading/defeat.h"
 #include "grading/reading/characters.h"
-#include "grading/reading/written_plan.h"
-#include "grading/wording.h"
-#include "search/containers/state_table.h"
+#include "grading/reading/plan_reader.h"
+#include "grading/reading/written_policy.h"
+#include "grading/verify.h"
+#include "model/scoped_charge.h"
+#include "search/uncertainty/belief_model.h"
 
 namespace puzzled::grading {
 namespace {
 
+using Statement = WrittenPolicy::Statement;
+
+// What a policy takes from the heap, at worst: a statement for every few bytes.
+constexpr size_t kHeapPerPolicyByte = 32;
+// A longer run keeps its last steps, where it goes wrong.
+constexpr size_t kLongestDefeat = 1000;
+
 class PlanWalker {
  public:
   // `beliefs` is null unless the puzzle is blind.
-  PlanWalker(Model& world, search::BeliefModel* beliefs, WrittenPlan& plan, Budget& budget,
+  PlanWalker(Model& world, search::BeliefModel* beliefs, std::string_view text, Budget& budget,
              Array<uint32_t>& line)
-      : model_(beliefs != nullptr ? *beliefs : world),
-        beliefs_(beliefs),
-        plan_(plan),
-        budget_(budget),
-        line_(line),
-        kind_(search::AnswerKindOf(world.traits())) {}
+      : world_(world), beliefs_(beliefs), budget_(budget), line_(line) {
+    if (deterministic()) {
+      reader_.emplace(text, world.ActionNames(), budget);
+      if (world.TestOne(world.Starts()) == Status::kOpen) offered_ = world.Explain(world.Starts());
+      reader_->SkipHeading(offered_, world.StateText(world.Starts()));
+      offered_.clear();
+    } else {
+      charge_.Add(text.size() * kHeapPerPolicyByte);
+      policy_ = ReadPolicy(world, text, budget);
+      assert(policy_.size() > 0 && policy_.statements.back().ends);
+    }
+  }
 
   Verdict Run() && {
     const States starts = model_.Starts();
@@ -38,7 +51,8 @@ class PlanWalker {
       }
     }
     verdict_.valid = !verdict_.failure;
-    verdict_.notes = plan_.Notes(verdict_.valid);
+    verdict_.notes = deterministic() ? reader_->notes() : policy_.notes;
+    if (!verdict_.valid) conditions_->NoteUnobserved(verdict_.notes);
     return std::move(verdict_);
   }
 
@@ -71,6 +85,7 @@ class PlanWalker {
   bool deterministic() const { return kind_ == AnswerKind::kPath || game(); }
   bool sequence() const { return deterministic() || kind_ == AnswerKind::kBlindPath; }
   States StateOf(StateId node) const { return nodes_[node].first(words_); }
+  uint32_t ObservedAt(size_t step) const { return arcs_[stack_[step].arc].observation; }
 
   void Visit(const Arrival& at) {
     budget_.Tick();
@@ -86,23 +101,23 @@ class PlanWalker {
     if (over && !sequence()) return BackUp({});
     if (!over && deterministic()) offered_ = model_.Explain(state);
 
-    const Instruction next = plan_.Resolve(at.place, state, at.observation);
-    if (next.kind == Instruction::Kind::kEnd) {
+    const Statement& next = NextStatement(at);
+    if (next.ends) {
       if (over || game()) return BackUp({});
       return Fail({Fault::kStopsShort, 0, next.line, "", WhyNotWon(at)}, state);
     }
-    if (next.kind == Instruction::Kind::kIdleLoop) {
+    if (!deterministic() && next.action.empty()) {
       return Fail({Fault::kNeverEnds, 0, next.line, "", "it goes round without acting"}, state);
     }
     if (over) {
       // The last state's actions still help to tell where the extra step's text ends.
-      const WrittenStep extra = plan_.Read(next, offered_);
+      const WrittenStep extra = ReadStep(next);
       return Fail({Fault::kGoesOn, 0, extra.line, extra.text, WhyOver()}, state);
     }
     if (deterministic()) return Act(state, next);
 
     State key = state;
-    key.push_back(next.place);
+    key.push_back(&next - policy_.statements.data());
     const auto [node, is_new] = nodes_.Insert(key);
     if (is_new) {
       worst_.push_back({});
@@ -110,13 +125,36 @@ class PlanWalker {
       return Act(state, next);
     }
     if (worst_[node].finished) return BackUp(worst_[node]);
-    Fail({Fault::kNeverEnds, 0, next.line, std::string(next.action),
+    Fail({Fault::kNeverEnds, 0, next.line, next.action,
           "the world can bring it back to " + model_.StateText(state) + " for ever"},
          state);
   }
 
-  void Act(States state, const Instruction& instruction) {
-    const WrittenStep step = plan_.Read(instruction, offered_);
+  // Follows branches and jumps to a statement that acts or ends, or else to one in an idle loop.
+  // A path or a line of play is read as it is walked, so its statement says only whether it ends.
+  const Statement& NextStatement(const Arrival& at) {
+    if (deterministic()) return unread_ = {.ends = reader_->done()};
+    const Statement* next = &policy_.statements[at.place];
+    // To pass more statements than there are is to go round.
+    for (uint32_t passed = 0; passed < policy_.size() && !next->ends && next->action.empty();
+         ++passed) {
+      budget_.Tick();
+      const uint32_t place =
+          next->cases.empty() ? next->next : conditions_->Choose(*next, at.state, at.observation);
+      next = &policy_.statements[place];
+    }
+    return *next;
+  }
+
+  WrittenStep ReadStep(const Statement& statement) {
+    if (deterministic()) return reader_->Next(offered_);
+    WrittenStep step = ReadAction(statement.action, offered_, budget_);
+    step.line = statement.line;
+    return step;
+  }
+
+  void Act(States state, const Statement& statement) {
+    const WrittenStep step = ReadStep(statement);
     if (!step.move) {
       return Fail({Fault::kUnknownAction, 0, step.line, step.text, step.why, 0, step.suggestions},
                   state);
@@ -136,16 +174,17 @@ class PlanWalker {
       if (game()) line_.push_back(*step.move);
       last_line_ = step.line;
       last_label_ = action.label;
-      next_ = Arrival{std::move(action.outcomes[0].state), instruction.next};
+      next_ = Arrival{std::move(action.outcomes[0].state)};
       return;
     }
     assert(!action.outcomes.empty() && worst_.size() == nodes_.size());
     const auto node = static_cast<StateId>(nodes_.size() - 1);
-    stack_.push_back({node, *step.move, instruction.next, step.line, arcs_.size(), arcs_.size()});
+    stack_.push_back({node, *step.move, statement.next, step.line, arcs_.size(), arcs_.size()});
     for (const PickReport& outcome : action.outcomes) {
       arcs_.push_back({outcome.cost, outcome.observation});
       arc_states_.append(outcome.state);
-      if (model_.traits().observes) plan_.Expect(model_.ObservationText(outcome.observation));
+      if (model_.traits().observes)
+        conditions_->Expect(model_.ObservationText(outcome.observation));
     }
   }
 
@@ -204,36 +243,84 @@ class PlanWalker {
 
   // Takes the steps, cost and defeat of a failure from the stack, which leads to `state`.
   void DescribeBranch(PlanFailure& failure, States state, std::optional<uint32_t> illegal_move) {
-    Array<Word> states(budget_);
-    Array<uint32_t> moves(budget_);
-    Array<uint32_t> observations(budget_);
     verdict_.steps = stack_.size();
     verdict_.cost = 0;
-    for (const Frame& frame : stack_) {
-      states.append(StateOf(frame.node));
-      moves.push_back(frame.move);
-      observations.push_back(arcs_[frame.arc].observation);
-      verdict_.cost += arcs_[frame.arc].cost;
-    }
-    states.append(state);
+    for (const Frame& frame : stack_) verdict_.cost += arcs_[frame.arc].cost;
     if (failure.fault == Fault::kLoses && !stack_.empty()) {
       failure.plan_line = stack_.back().line;
       failure.action = model_.Label(StateOf(stack_.back().node), stack_.back().move);
     }
-    const FailedBranch branch{states, moves, observations, illegal_move};
     if (beliefs_ == nullptr) {
-      failure.defeat = TraceDefeat(model_, branch);
+      failure.defeat = TrailThrough(
+          [&](size_t i) { return i < stack_.size() ? StateOf(stack_[i].node) : state; });
     } else if (failure.fault != Fault::kGoesOn && failure.fault != Fault::kUnknownAction) {
-      failure.defeat = TraceBlindDefeat(*beliefs_, branch, budget_);
+      const Array<StateId> run = MembersLeadingTo(Culprit(state, failure.fault, illegal_move));
+      failure.defeat =
+          TrailThrough([&](size_t i) { return beliefs_->transitions().state(run[i]); });
     }
   }
 
-  Model& model_;
+  // A member of `belief` that shows the fault, or any member if none does alone.
+  StateId Culprit(States belief, Fault fault, std::optional<uint32_t> illegal_move) {
+    search::Transitions& transitions = beliefs_->transitions();
+    const std::vector<StateId> members = beliefs_->MemberIds(belief);
+    const auto culprit = std::ranges::find_if(members, [&](StateId id) {
+      if (fault == Fault::kLoses) return transitions.Loses(id);
+      if (!illegal_move) return !world_.WinsTogether(transitions.state(id));
+      return transitions.Choice(transitions.Learn(id), *illegal_move) ==
+             search::Transitions::kIllegal;
+    });
+    return culprit != members.end() ? *culprit : members.front();
+  }
+
+  // Every member of a set comes from some member of the set before, so the run is found backwards.
+  Array<StateId> MembersLeadingTo(StateId last) {
+    Array<StateId> run(budget_, stack_.size() + 1);
+    run.back() = last;
+    for (size_t i = stack_.size(); i-- > 0;) {
+      const auto is_next = [&](const Beliefs::Outcome& outcome) {
+        return outcome.member == run[i + 1] && outcome.observation == ObservedAt(i);
+      };
+      const std::vector<StateId> members = beliefs_->MemberIds(StateOf(stack_[i].node));
+      budget_.Tick(members.size());
+      run[i] = *std::ranges::find_if(members, [&](StateId id) {
+        return std::ranges::any_of(beliefs_->Outcomes(id, stack_[i].move), is_next);
+      });
+    }
+    return run;
+  }
+
+  // The stack's moves as one real run, in which the world's state after `i` of them is `state(i)`.
+  template <typename StateAfter>
+  Trail TrailThrough(StateAfter state) {
+    Trail trail{.start = {state(0).begin(), state(0).end()},
+                .omitted = stack_.size() - std::min(stack_.size(), kLongestDefeat)};
+    for (size_t i = trail.omitted; i < stack_.size(); ++i) {
+      const MoveReport report = world_.Explain(state(i))[stack_[i].move];
+      const auto pick = std::ranges::find_if(report.outcomes, [&](const PickReport& outcome) {
+        return SameState(outcome.state, state(i + 1)) &&
+               (!world_.traits().observes || outcome.observation == ObservedAt(i));
+      });
+      assert(pick != report.outcomes.end());
+      trail.steps.push_back({report.label, pick->picks, pick->state, pick->cost});
+    }
+    return trail;
+  }
+
+  Model& world_;
   search::BeliefModel* beliefs_;
-  WrittenPlan& plan_;
   Budget& budget_;
   Array<uint32_t>& line_;
-  AnswerKind kind_;
+  Model& model_ = beliefs_ != nullptr ? *beliefs_ : world_;
+  AnswerKind kind_ = search::AnswerKindOf(world_.traits());
+
+  // The plan: `reader_` and `unread_` if the puzzle is deterministic, and otherwise `policy_`.
+  std::optional<PlanReader> reader_;
+  Statement unread_;
+  ScopedCharge charge_{budget_};
+  WrittenPolicy policy_;
+  std::unique_ptr<Conditions> conditions_ = ConditionsFor(world_, budget_);
+
   size_t words_ = model_.traits().words;
   Successors scratch_{words_, budget_};
   std::optional<Arrival> next_;
@@ -251,10 +338,9 @@ class PlanWalker {
 }  // namespace
 
 Verdict WalkPlan(Model& world, std::string_view text, Budget& budget, Array<uint32_t>& line) {
-  const std::unique_ptr<WrittenPlan> plan = ReadPlan(world, text, budget);
   std::optional<search::BeliefModel> beliefs;
   if (world.traits().kind == Kind::kBlind) beliefs.emplace(world, budget);
-  return PlanWalker(world, beliefs ? &*beliefs : nullptr, *plan, budget, line).Run();
+  return PlanWalker(world, beliefs ? &*beliefs : nullptr, text, budget, line).Run();
 }
 
 }  // namespace puzzled::grading

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "grading/plan_walker.h"
-#include "grading/wording.h"
 #include "search/catch_limit.h"
 #include "search/games/retrograde.h"
 #include "search/uncertainty/belief_model.h"
@@ -62,10 +60,8 @@ search::Options UninformedSearch(const Traits& traits) {
 }
 
 std::string CompareWithCheapest(Model& model, Budget& budget, Verdict& verdict) {
-  std::optional<double> cheapest;
-  if (verdict.cost == 0) {
-    cheapest = 0;
-  } else {
+  double cheapest = 0;
+  if (verdict.cost != 0) {
     std::optional<search::BeliefModel> beliefs;
     if (model.traits().kind == Kind::kBlind) beliefs.emplace(model, budget);
     search::Observer nobody;
@@ -75,7 +71,7 @@ std::string CompareWithCheapest(Model& model, Budget& budget, Verdict& verdict) 
     const search::Result& result = run.result;
     if (result.outcome == Outcome::kRuleError) verdict.notes.push_back(result.message);
     if (result.outcome == Outcome::kSolved && result.optimal) {
-      cheapest = result.cost;
+      cheapest = *result.cost;
     } else if (result.cost && Cheaper(*result.cost, verdict.cost)) {
       verdict.optimal = Answer::kNo;
       return fmt::format("It is not a cheapest one: another costs {}.", NumberText(*result.cost));
@@ -87,9 +83,9 @@ std::string CompareWithCheapest(Model& model, Budget& budget, Verdict& verdict) 
     }
   }
   verdict.cheapest_cost = cheapest;
-  verdict.optimal = Cheaper(*cheapest, verdict.cost) ? Answer::kNo : Answer::kYes;
+  verdict.optimal = Cheaper(cheapest, verdict.cost) ? Answer::kNo : Answer::kYes;
   if (verdict.optimal == Answer::kYes) return "It is a cheapest one.";
-  return fmt::format("It is not a cheapest one: those cost {}.", NumberText(*cheapest));
+  return fmt::format("It is not a cheapest one: those cost {}.", NumberText(cheapest));
 }
 
 // Follows the line until a move is proved worse than another, or cannot yet be judged.

@@ -1,5 +1,4 @@
-#include "grading/reading/conditions.h"
-
+// The conditions in a written policy: on the last observation, or on the state.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -12,6 +11,7 @@
 
 #include "base/display.h"
 #include "grading/reading/characters.h"
+#include "grading/reading/written_policy.h"
 #include "model/limits.h"
 #include "model/scoped_charge.h"
 

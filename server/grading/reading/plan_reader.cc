@@ -8,8 +8,6 @@
 #include <utility>
 
 #include "grading/reading/characters.h"
-#include "grading/reading/label_match.h"
-#include "grading/reading/solver_output.h"
 
 namespace puzzled::grading {
 namespace {
@@ -69,292 +67,246 @@ WrittenStep DescribeMatch(std::string_view typed, const LabelMatch& match,
 
 }  // namespace
 
-// Between calls, `rest_` begins with a step or is empty.
-class PlanReader::Cursor {
- public:
-  Cursor(std::string_view text, std::vector<std::string> action_names, Budget& budget)
-      : text_(text, &budget), rest_(text_), names_(std::move(action_names)), budget_(budget) {
-    for (const std::string& name : names_) folded_names_.push_back(FoldCase(name));
-    if (rest_.starts_with("\xef\xbb\xbf")) rest_.remove_prefix(3);
-    printed_ = ReadSequenceJson(rest_, notes_, budget);
-    if (!printed_) printed_ = ReadListing(rest_, notes_, budget);
-    if (!printed_) SkipFiller(/*line_start=*/true);
-  }
-
-  bool done() const { return printed_ ? steps_ == printed_->size() : rest_.empty(); }
-  const std::vector<std::string>& notes() const { return notes_; }
-
-  void SkipHeading(std::span<const MoveReport> offered, std::string_view start_text) {
-    if (printed_ || std::exchange(heading_skipped_, true)) return;
-    const auto before = std::pair(rest_, line_);
-    for (int i = 0; i < kMostHeadingLines && !done(); ++i) {
-      if (!SkipOneHeading(offered, start_text)) return;
-    }
-    // A text that holds only titles is more likely to begin with a wrong step.
-    if (done() && !offered.empty() && !notes_.empty()) {
-      std::tie(rest_, line_) = before;
-      notes_.clear();
-    }
-  }
-
-  WrittenStep Next(std::span<const MoveReport> offered) {
-    assert(!done());
-    if (printed_) return NextPrinted(offered);
-    if (!heading_skipped_) {
-      // The caller was told that there is a step, so a text that is all heading must be one.
-      const auto before = std::pair(rest_, line_);
-      SkipHeading(offered, {});
-      if (done()) std::tie(rest_, line_) = before;
-    }
-    ++steps_;
-    LabelMatch match = Match(rest_, offered);
-    if (match.moves.empty() && SkipConnective()) match = Match(rest_, offered);
-
-    const bool known_name = BeginsWithName(rest_);
-    const std::string_view typed =
-        match.moves.empty() ? UnknownPiece(rest_, known_name) : rest_.substr(0, match.length);
-    WrittenStep step = DescribeMatch(typed, match, offered, budget_);
-    step.line = line_;
-    if (match.moves.empty() && known_name) step.why = "this state does not offer it";
-    if (step.move && match.case_ignored && !std::exchange(noted_case_, true)) {
-      notes_.push_back(fmt::format("Letter case was ignored: on line {}, `{}` was read as `{}`.",
-                                   line_, step.text, offered[*step.move].label));
-    }
-    Advance(typed.size());
-    if (numbered_ && match.named) SkipRemark();
-    SkipFiller(/*line_start=*/false);
-    return step;
-  }
-
- private:
-  LabelMatch Match(std::string_view text, std::span<const MoveReport> offered) {
-    return MatchLabel(text, offered, names_, budget_);
-  }
-
-  WrittenStep NextPrinted(std::span<const MoveReport> offered) {
-    const auto& [text, line] = (*printed_)[steps_++];
-    std::string_view typed = text;
-    LabelMatch match = MatchPrintedLabel(typed, offered, budget_);
-    if (match.moves.empty()) match = Match(typed, offered);
-    const std::string_view after = typed.substr(match.length);
-    if (!AfterBlanks(after).empty() && !after.starts_with("  ")) match = {};
-    typed = typed.substr(0, match.moves.empty() ? typed.find("  ") : match.length);
-    WrittenStep step = DescribeMatch(typed, match, offered, budget_);
-    step.line = line;
-    return step;
-  }
-
-  bool BeginsWithName(std::string_view text) const {
-    while (IsQuote(CharacterAt(text, 0).code)) text.remove_prefix(CharacterAt(text, 0).bytes);
-    const std::string_view word = FirstWord(text.substr(0, kLongestPiece * 4));
-    return !text.substr(word.size()).starts_with('=') &&
-           std::ranges::count(folded_names_, FoldCase(word)) > 0;
-  }
-
-  void Advance(size_t bytes) {
-    for (size_t i = 0; i < bytes; ++i) {
-      line_ += rest_[i] == '\n' || (rest_[i] == '\r' && !rest_.substr(i + 1).starts_with('\n'));
-    }
-    rest_.remove_prefix(bytes);
-    budget_.Tick();
-  }
-
-  // The length of "3.", "3)", "3:", "(3)" or "Step 3:" at the start of `text`, or 0. Where an
-  // action's name follows, a number that begins a line needs no mark.
-  size_t NumberingLength(std::string_view text, bool line_start) const {
-    std::string_view rest = text;
-    const std::string_view word = FirstWord(text.substr(0, 8));
-    const bool worded = word.size() > 3 && IsOneOf(word, {"step", "move", "action"});
-    if (worded) rest = AfterBlanks(rest.substr(word.size()));
-    const bool enclosed = rest.starts_with('(') || rest.starts_with('[');
-    if (enclosed) rest.remove_prefix(1);
-    if (DigitsLength(rest) == 0) return 0;
-    rest.remove_prefix(DigitsLength(rest));
-
-    const bool marked = !rest.empty() && std::string_view(enclosed ? ")]" : ".):").find(rest[0]) !=
-                                             std::string_view::npos;
-    if (enclosed && (worded || !marked)) return 0;
-    if (marked) rest.remove_prefix(1);
-    if (marked && rest.starts_with(')')) rest.remove_prefix(1);
-    const size_t length = text.size() - rest.size();
-    const std::string_view next = AfterBlanks(rest);
-    // Where an action is called `step`, "step 3" is one, and only "step 3:" is numbering.
-    if (worded) return !BeginsWithName(text) || text[length - 1] == ':' ? length : 0;
-    if (marked && !enclosed) {
-      const bool apart = next.size() < rest.size() || !IsDigit(CharacterAt(rest, 0).code);
-      return apart && (line_start || !AtLineEnd(next)) ? length : 0;
-    }
-    const size_t mark = next.starts_with("- ") ? 1 : SeparatorLength(next);
-    const bool apart = marked || mark > 0 || next.size() < rest.size();
-    return line_start && apart && BeginsWithName(AfterBlanks(next.substr(mark))) ? length : 0;
-  }
-
-  // The length of what stands between steps and means nothing, or 0.
-  size_t FillerLength() const {
-    const auto [code, bytes] = CharacterAt(rest_, 0);
-    const char32_t next = CharacterAt(rest_, bytes).code;
-    if (IsBlank(code) || IsQuote(code)) return bytes;
-    if (const size_t separator = SeparatorLength(rest_)) return separator;
-    if (code == '#' || rest_.starts_with("//")) return LineLength(rest_);
-    if (rest_.starts_with("==")) return std::min(rest_.find_first_not_of('='), rest_.size());
-    if (code == '-' || code == '+' || code == '.') return IsDigit(next) ? 0 : bytes;
-    const bool bullet = code == '*' || code == U'•' || code == U'–' || code == U'—';
-    return bullet || (in_list_ && IsClosing(code)) ? bytes : 0;
-  }
-
-  void SkipFiller(bool line_start) {
-    bool may_be_numbered = true;
-    while (!rest_.empty()) {
-      size_t length = FillerLength();
-      if (IsLineEnd(rest_[0])) {
-        length = 1;
-        line_start = may_be_numbered = true;
-        numbered_ = false;
-      } else if (length == 0 && may_be_numbered) {
-        length = NumberingLength(rest_, line_start);
-        numbered_ |= length > 0;
-        may_be_numbered = false;
-      }
-      if (length == 0) return;
-      Advance(length);
-    }
-  }
-
-  // Passes over "then", or the step's own number, if more follows.
-  bool SkipConnective() {
-    const auto before = std::pair(rest_, line_);
-    for (std::string_view word = FirstWord(rest_);
-         IsOneOf(word, {"then", "and"}) || word == std::to_string(steps_);
-         word = FirstWord(rest_)) {
-      const bool number = IsDigit(word[0]);
-      Advance(word.size());
-      const int line = line_;
-      SkipFiller(/*line_start=*/false);
-      if (!number) continue;
-      // A number that other bare numbers follow is more likely a wrong step than numbering.
-      if (line != line_ || IsDigit(CharacterAt(rest_, 0).code)) rest_ = {};
-      break;
-    }
-    if (done()) std::tie(rest_, line_) = before;
-    return rest_.size() < before.first.size();
-  }
-
-  // Skips the columns that follow the action in a row of a numbered table.
-  void SkipRemark() {
-    if (!rest_.starts_with("  ") && !rest_.starts_with('\t')) return;
-    const std::string_view remark = AfterBlanks(rest_);
-    if (AtLineEnd(remark) || remark[0] == '#' || SeparatorLength(remark) > 0 ||
-        BeginsWithName(remark) ||
-        BeginsWithName(AfterBlanks(remark.substr(NumberingLength(remark, false))))) {
-      return;
-    }
-    const size_t length = LineLength(rest_);
-    if (!std::exchange(noted_remark_, true)) {
-      notes_.push_back(fmt::format("Remarks after a step were passed over, as on line {}: `{}`.",
-                                   line_, Excerpt(AfterBlanks(rest_.substr(0, length)))));
-    }
-    Advance(length);
-  }
-
-  bool SkipOneHeading(std::span<const MoveReport> offered, std::string_view start_text) {
-    if (!Match(rest_, offered).moves.empty()) return false;
-    const size_t length = HeadingLength(offered, start_text);
-    if (length == 0) return false;
-    Advance(length);
-    SkipFiller(/*line_start=*/true);
-    return true;
-  }
-
-  size_t HeadingLength(std::span<const MoveReport> offered, std::string_view start_text) {
-    if (!in_list_ && rest_[0] == '[') {
-      in_list_ = true;
-      return 1;
-    }
-    // With one variable, "at=Arad" is known as "Arad".
-    const MoveReport start{
-        .name = "start",
-        .label = fmt::format("start({})", start_text.substr(start_text.find('=') + 1))};
-    if (const LabelMatch match = Match(rest_, {&start, 1}); !match.moves.empty()) {
-      const std::string_view next = AfterBlanks(rest_.substr(match.length));
-      if (!IsOneOf(FirstWord(next), {"to"})) {
-        notes_.push_back(fmt::format("`{}` was taken for the start, not for a step.",
-                                     Excerpt(rest_.substr(0, match.length))));
-        return match.length;
-      }
-    }
-    if (numbered_ || FirstWord(rest_) == "1") return 0;
-
-    const std::string_view line = rest_.substr(0, LineLength(rest_));
-    const std::string_view word = FirstWord(line);
-    if (word.empty() || line.substr(word.size()).starts_with('(')) return 0;
-    if (const size_t colon = line.find_first_of(":=([");
-        colon < line.size() && (line[colon] == ':' || line[colon] == '=')) {
-      std::string_view after = AfterBlanks(line.substr(colon + 1));
-      if (after.empty() || after[0] == '[' || BeginsWithName(after) ||
-          NumberingLength(after, false) > 0 || IsHeadingWord(word) ||
-          !Match(after, offered).moves.empty()) {
-        if (!after.empty() && BeginsWithName(line)) return 0;
-        return colon + 1;
-      }
-    } else if (!LooksLikeTitle(line, offered)) {
-      return 0;
-    }
-    notes_.push_back(fmt::format("Line {} was taken for a title: `{}`.", line_, Excerpt(line)));
-    return line.size();
-  }
-
-  // To pass over a first step that is only misspelt would hide the mistake.
-  bool LooksLikeTitle(std::string_view line, std::span<const MoveReport> offered) {
-    const std::string_view word = FirstWord(line);
-    const auto is_called = [folded = FoldCase(line)](const std::string& name) {
-      return folded.find(name + '(') != std::string::npos;
-    };
-    if (BeginsWithName(line) || std::ranges::any_of(folded_names_, is_called)) return false;
-    const std::string_view second = AfterBlanks(line.substr(word.size()));
-    if (IsHeadingWord(word) || IsHeadingWord(second)) return true;
-    if (second.empty() || SeparatorLength(second) > 0) return false;
-    if (second == FirstWord(second) && !IsDigit(second[0])) {
-      // Two words, such as "Old Town", may well be a step of a plan that gives arguments alone.
-      const std::string_view next = rest_.substr(line.size(), kLongestPiece);
-      const auto follows = [folded = FoldCase(next)](const std::string& name) {
-        return folded.find(name) != std::string::npos;
-      };
-      if (BeginsWithName(second) || std::ranges::none_of(folded_names_, follows)) return false;
-    }
-    return word.size() < 3 || SimilarLabels(Excerpt(word), offered, budget_).empty();
-  }
-
-  std::pmr::string text_;
-  std::string_view rest_;
-  std::vector<std::string> names_;
-  std::vector<std::string> folded_names_;
-  Budget& budget_;
-  std::optional<PrintedSteps> printed_;
-  std::vector<std::string> notes_;
-  size_t steps_ = 0;
-  int line_ = 1;
-  bool heading_skipped_ = false;
-  bool in_list_ = false;   // The plan is written as `[a, b, c]`.
-  bool numbered_ = false;  // The current line began with a step number.
-  bool noted_case_ = false;
-  bool noted_remark_ = false;
-};
-
-PlanReader::PlanReader(std::string_view text, const std::vector<std::string>& action_names,
-                       Budget& budget)
-    : cursor_(std::make_unique<Cursor>(text, action_names, budget)) {}
-
-PlanReader::~PlanReader() = default;
-
-void PlanReader::SkipHeading(std::span<const MoveReport> offered, std::string_view start_text) {
-  cursor_->SkipHeading(offered, start_text);
+PlanReader::PlanReader(std::string_view text, std::vector<std::string> action_names, Budget& budget)
+    : text_(text, &budget), rest_(text_), names_(std::move(action_names)), budget_(budget) {
+  for (const std::string& name : names_) folded_names_.push_back(FoldCase(name));
+  if (rest_.starts_with("\xef\xbb\xbf")) rest_.remove_prefix(3);
+  printed_ = ReadPrintedSteps(rest_, notes_, budget);
+  if (!printed_) SkipFiller(/*line_start=*/true);
 }
 
-bool PlanReader::done() const { return cursor_->done(); }
+void PlanReader::SkipHeading(std::span<const MoveReport> offered, std::string_view start_text) {
+  if (printed_ || std::exchange(heading_skipped_, true)) return;
+  const auto before = std::pair(rest_, line_);
+  for (int i = 0; i < kMostHeadingLines && !done(); ++i) {
+    if (!Match(rest_, offered).moves.empty()) return;
+    const size_t length = HeadingLength(offered, start_text);
+    if (length == 0) return;
+    Advance(length);
+    SkipFiller(/*line_start=*/true);
+  }
+  // A text that holds only titles is more likely to begin with a wrong step.
+  if (done() && !offered.empty() && !notes_.empty()) {
+    std::tie(rest_, line_) = before;
+    notes_.clear();
+  }
+}
 
-WrittenStep PlanReader::Next(std::span<const MoveReport> offered) { return cursor_->Next(offered); }
+WrittenStep PlanReader::Next(std::span<const MoveReport> offered) {
+  assert(!done());
+  if (printed_) return NextPrinted(offered);
+  if (!heading_skipped_) {
+    // The caller was told that there is a step, so a text that is all heading must be one.
+    const auto before = std::pair(rest_, line_);
+    SkipHeading(offered, {});
+    if (done()) std::tie(rest_, line_) = before;
+  }
+  ++steps_;
+  LabelMatch match = Match(rest_, offered);
+  if (match.moves.empty() && SkipConnective()) match = Match(rest_, offered);
 
-const std::vector<std::string>& PlanReader::notes() const { return cursor_->notes(); }
+  const bool known_name = BeginsWithName(rest_);
+  const std::string_view typed =
+      match.moves.empty() ? UnknownPiece(rest_, known_name) : rest_.substr(0, match.length);
+  WrittenStep step = DescribeMatch(typed, match, offered, budget_);
+  step.line = line_;
+  if (match.moves.empty() && known_name) step.why = "this state does not offer it";
+  if (step.move && match.case_ignored && !std::exchange(noted_case_, true)) {
+    notes_.push_back(fmt::format("Letter case was ignored: on line {}, `{}` was read as `{}`.",
+                                 line_, step.text, offered[*step.move].label));
+  }
+  Advance(typed.size());
+  if (numbered_ && match.named) SkipRemark();
+  SkipFiller(/*line_start=*/false);
+  return step;
+}
+
+LabelMatch PlanReader::Match(std::string_view text, std::span<const MoveReport> offered) {
+  return MatchLabel(text, offered, names_, budget_);
+}
+
+WrittenStep PlanReader::NextPrinted(std::span<const MoveReport> offered) {
+  const auto& [text, line] = (*printed_)[steps_++];
+  std::string_view typed = text;
+  LabelMatch match = MatchPrintedLabel(typed, offered, budget_);
+  if (match.moves.empty()) match = Match(typed, offered);
+  const std::string_view after = typed.substr(match.length);
+  if (!AfterBlanks(after).empty() && !after.starts_with("  ")) match = {};
+  typed = typed.substr(0, match.moves.empty() ? typed.find("  ") : match.length);
+  WrittenStep step = DescribeMatch(typed, match, offered, budget_);
+  step.line = line;
+  return step;
+}
+
+bool PlanReader::BeginsWithName(std::string_view text) const {
+  while (IsQuote(CharacterAt(text, 0).code)) text.remove_prefix(CharacterAt(text, 0).bytes);
+  const std::string_view word = FirstWord(text.substr(0, kLongestPiece * 4));
+  return !text.substr(word.size()).starts_with('=') &&
+         std::ranges::count(folded_names_, FoldCase(word)) > 0;
+}
+
+void PlanReader::Advance(size_t bytes) {
+  for (size_t i = 0; i < bytes; ++i) {
+    line_ += rest_[i] == '\n' || (rest_[i] == '\r' && !rest_.substr(i + 1).starts_with('\n'));
+  }
+  rest_.remove_prefix(bytes);
+  budget_.Tick();
+}
+
+// The length of "3.", "3)", "3:", "(3)" or "Step 3:" at the start of `text`, or 0. Where an
+// action's name follows, a number that begins a line needs no mark.
+size_t PlanReader::NumberingLength(std::string_view text, bool line_start) const {
+  std::string_view rest = text;
+  const std::string_view word = FirstWord(text.substr(0, 8));
+  const bool worded = word.size() > 3 && IsOneOf(word, {"step", "move", "action"});
+  if (worded) rest = AfterBlanks(rest.substr(word.size()));
+  const bool enclosed = rest.starts_with('(') || rest.starts_with('[');
+  if (enclosed) rest.remove_prefix(1);
+  if (DigitsLength(rest) == 0) return 0;
+  rest.remove_prefix(DigitsLength(rest));
+
+  const bool marked = !rest.empty() && std::string_view(enclosed ? ")]" : ".):").find(rest[0]) !=
+                                           std::string_view::npos;
+  if (enclosed && (worded || !marked)) return 0;
+  if (marked) rest.remove_prefix(1);
+  if (marked && rest.starts_with(')')) rest.remove_prefix(1);
+  const size_t length = text.size() - rest.size();
+  const std::string_view next = AfterBlanks(rest);
+  // Where an action is called `step`, "step 3" is one, and only "step 3:" is numbering.
+  if (worded) return !BeginsWithName(text) || text[length - 1] == ':' ? length : 0;
+  if (marked && !enclosed) {
+    const bool apart = next.size() < rest.size() || !IsDigit(CharacterAt(rest, 0).code);
+    return apart && (line_start || !AtLineEnd(next)) ? length : 0;
+  }
+  const size_t mark = next.starts_with("- ") ? 1 : SeparatorLength(next);
+  const bool apart = marked || mark > 0 || next.size() < rest.size();
+  return line_start && apart && BeginsWithName(AfterBlanks(next.substr(mark))) ? length : 0;
+}
+
+// The length of what stands between steps and means nothing, or 0.
+size_t PlanReader::FillerLength() const {
+  const auto [code, bytes] = CharacterAt(rest_, 0);
+  const char32_t next = CharacterAt(rest_, bytes).code;
+  if (IsBlank(code) || IsQuote(code)) return bytes;
+  if (const size_t separator = SeparatorLength(rest_)) return separator;
+  if (code == '#' || rest_.starts_with("//")) return LineLength(rest_);
+  if (rest_.starts_with("==")) return std::min(rest_.find_first_not_of('='), rest_.size());
+  if (code == '-' || code == '+' || code == '.') return IsDigit(next) ? 0 : bytes;
+  const bool bullet = code == '*' || code == U'•' || code == U'–' || code == U'—';
+  return bullet || (in_list_ && IsClosing(code)) ? bytes : 0;
+}
+
+void PlanReader::SkipFiller(bool line_start) {
+  bool may_be_numbered = true;
+  while (!rest_.empty()) {
+    size_t length = FillerLength();
+    if (IsLineEnd(rest_[0])) {
+      length = 1;
+      line_start = may_be_numbered = true;
+      numbered_ = false;
+    } else if (length == 0 && may_be_numbered) {
+      length = NumberingLength(rest_, line_start);
+      numbered_ |= length > 0;
+      may_be_numbered = false;
+    }
+    if (length == 0) return;
+    Advance(length);
+  }
+}
+
+// Passes over "then", or the step's own number, if more follows.
+bool PlanReader::SkipConnective() {
+  const auto before = std::pair(rest_, line_);
+  for (std::string_view word = FirstWord(rest_);
+       IsOneOf(word, {"then", "and"}) || word == std::to_string(steps_); word = FirstWord(rest_)) {
+    const bool number = IsDigit(word[0]);
+    Advance(word.size());
+    const int line = line_;
+    SkipFiller(/*line_start=*/false);
+    if (!number) continue;
+    // A number that other bare numbers follow is more likely a wrong step than numbering.
+    if (line != line_ || IsDigit(CharacterAt(rest_, 0).code)) rest_ = {};
+    break;
+  }
+  if (done()) std::tie(rest_, line_) = before;
+  return rest_.size() < before.first.size();
+}
+
+// Skips the columns that follow the action in a row of a numbered table.
+void PlanReader::SkipRemark() {
+  if (!rest_.starts_with("  ") && !rest_.starts_with('\t')) return;
+  const std::string_view remark = AfterBlanks(rest_);
+  if (AtLineEnd(remark) || remark[0] == '#' || SeparatorLength(remark) > 0 ||
+      BeginsWithName(remark) ||
+      BeginsWithName(AfterBlanks(remark.substr(NumberingLength(remark, false))))) {
+    return;
+  }
+  const size_t length = LineLength(rest_);
+  if (!std::exchange(noted_remark_, true)) {
+    notes_.push_back(fmt::format("Remarks after a step were passed over, as on line {}: `{}`.",
+                                 line_, Excerpt(AfterBlanks(rest_.substr(0, length)))));
+  }
+  Advance(length);
+}
+
+size_t PlanReader::HeadingLength(std::span<const MoveReport> offered, std::string_view start_text) {
+  if (!in_list_ && rest_[0] == '[') {
+    in_list_ = true;
+    return 1;
+  }
+  // With one variable, "at=Arad" is known as "Arad".
+  const MoveReport start{
+      .name = "start",
+      .label = fmt::format("start({})", start_text.substr(start_text.find('=') + 1))};
+  if (const LabelMatch match = Match(rest_, {&start, 1}); !match.moves.empty()) {
+    const std::string_view next = AfterBlanks(rest_.substr(match.length));
+    if (!IsOneOf(FirstWord(next), {"to"})) {
+      notes_.push_back(fmt::format("`{}` was taken for the start, not for a step.",
+                                   Excerpt(rest_.substr(0, match.length))));
+      return match.length;
+    }
+  }
+  if (numbered_ || FirstWord(rest_) == "1") return 0;
+
+  const std::string_view line = rest_.substr(0, LineLength(rest_));
+  const std::string_view word = FirstWord(line);
+  if (word.empty() || line.substr(word.size()).starts_with('(')) return 0;
+  if (const size_t colon = line.find_first_of(":=([");
+      colon < line.size() && (line[colon] == ':' || line[colon] == '=')) {
+    std::string_view after = AfterBlanks(line.substr(colon + 1));
+    if (after.empty() || after[0] == '[' || BeginsWithName(after) ||
+        NumberingLength(after, false) > 0 || IsHeadingWord(word) ||
+        !Match(after, offered).moves.empty()) {
+      if (!after.empty() && BeginsWithName(line)) return 0;
+      return colon + 1;
+    }
+  } else if (!LooksLikeTitle(line, offered)) {
+    return 0;
+  }
+  notes_.push_back(fmt::format("Line {} was taken for a title: `{}`.", line_, Excerpt(line)));
+  return line.size();
+}
+
+// To pass over a first step that is only misspelt would hide the mistake.
+bool PlanReader::LooksLikeTitle(std::string_view line, std::span<const MoveReport> offered) {
+  const std::string_view word = FirstWord(line);
+  const auto is_called = [folded = FoldCase(line)](const std::string& name) {
+    return folded.find(name + '(') != std::string::npos;
+  };
+  if (BeginsWithName(line) || std::ranges::any_of(folded_names_, is_called)) return false;
+  const std::string_view second = AfterBlanks(line.substr(word.size()));
+  if (IsHeadingWord(word) || IsHeadingWord(second)) return true;
+  if (second.empty() || SeparatorLength(second) > 0) return false;
+  if (second == FirstWord(second) && !IsDigit(second[0])) {
+    // Two words, such as "Old Town", may well be a step of a plan that gives arguments alone.
+    const std::string_view next = rest_.substr(line.size(), kLongestPiece);
+    const auto follows = [folded = FoldCase(next)](const std::string& name) {
+      return folded.find(name) != std::string::npos;
+    };
+    if (BeginsWithName(second) || std::ranges::none_of(folded_names_, follows)) return false;
+  }
+  return word.size() < 3 || SimilarLabels(Excerpt(word), offered, budget_).empty();
+}
 
 WrittenStep ReadAction(std::string_view text, std::span<const MoveReport> offered, Budget& budget) {
   const auto trimmed = [](std::string_view rest) {

@@ -5,15 +5,14 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "model/budget.h"
-#include "model/model.h"
+#include "grading/reading/label_match.h"
+#include "grading/reading/solver_output.h"
 
 namespace puzzled::grading {
 
@@ -29,24 +28,48 @@ class PlanReader {
  public:
   // `action_names` are the model's. Throws `BadRequest` for text that cannot be a sequence of
   // actions, such as broken JSON or a policy.
-  PlanReader(std::string_view text, const std::vector<std::string>& action_names, Budget& budget);
-  ~PlanReader();
+  PlanReader(std::string_view text, std::vector<std::string> action_names, Budget& budget);
+  PlanReader(const PlanReader&) = delete;
 
   // Passes over a title, or the start's own name in "Arad -> Sibiu", given the start's actions and
   // its `StateText`. Call it first. If it is not called, the first `Next` looks for a title.
   void SkipHeading(std::span<const MoveReport> offered, std::string_view start_text);
 
-  bool done() const;
+  bool done() const { return printed_ ? steps_ == printed_->size() : rest_.empty(); }
 
   // Takes the next step, which must exist. Only the names and labels of `offered` are read.
   WrittenStep Next(std::span<const MoveReport> offered);
 
   // What was passed over that a grader may want to know of, such as a title.
-  const std::vector<std::string>& notes() const;
+  const std::vector<std::string>& notes() const { return notes_; }
 
  private:
-  class Cursor;
-  std::unique_ptr<Cursor> cursor_;
+  LabelMatch Match(std::string_view text, std::span<const MoveReport> offered);
+  WrittenStep NextPrinted(std::span<const MoveReport> offered);
+  bool BeginsWithName(std::string_view text) const;
+  void Advance(size_t bytes);
+  size_t NumberingLength(std::string_view text, bool line_start) const;
+  size_t FillerLength() const;
+  void SkipFiller(bool line_start);
+  bool SkipConnective();
+  void SkipRemark();
+  size_t HeadingLength(std::span<const MoveReport> offered, std::string_view start_text);
+  bool LooksLikeTitle(std::string_view line, std::span<const MoveReport> offered);
+
+  std::pmr::string text_;
+  std::string_view rest_;  // Between calls, this begins with a step or is empty.
+  std::vector<std::string> names_;
+  std::vector<std::string> folded_names_;
+  Budget& budget_;
+  std::optional<PrintedSteps> printed_;
+  std::vector<std::string> notes_;
+  size_t steps_ = 0;
+  int line_ = 1;
+  bool heading_skipped_ = false;
+  bool in_list_ = false;   // The plan is written as `[a, b, c]`.
+  bool numbered_ = false;  // The current line began with a step number.
+  bool noted_case_ = false;
+  bool noted_remark_ = false;
 };
 
 // Reads the whole of `text` as one action, as leniently as a step of a plan. `line` is left at 0.

@@ -5,12 +5,8 @@
 #include <optional>
 
 #include "grading/reading/written_policy.h"
-#include "model/model.h"
 
 namespace puzzled::grading {
-
-inline constexpr std::string_view kSeveralSolutions =
-    "There are several solutions; the first was marked.";
 
 struct PrintedStep {
   std::pmr::string text;  // A label. In a listing, its cost and its picture may follow.
@@ -18,12 +14,10 @@ struct PrintedStep {
 };
 using PrintedSteps = std::pmr::vector<PrintedStep>;
 
-// These return the first solution in `text`, or nothing if the text has another form. They throw
-// `BadRequest` if it is broken, shortened or a policy.
-std::optional<PrintedSteps> ReadSequenceJson(std::string_view text, std::vector<std::string>& notes,
+// Returns the first solution in the solver's JSON or listing, or nothing if `text` has another
+// form. Throws `BadRequest` if it is broken, shortened or a policy.
+std::optional<PrintedSteps> ReadPrintedSteps(std::string_view text, std::vector<std::string>& notes,
                                              Budget& budget);
-std::optional<PrintedSteps> ReadListing(std::string_view text, std::vector<std::string>& notes,
-                                        Budget& budget);
 
 // Reads the solver's messages, or just the solution or the policy from them, or a list of actions.
 // Throws `BadRequest`.

@@ -2,12 +2,12 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "model/budget.h"
+#include "model/model.h"
 
 namespace puzzled::grading {
 
@@ -39,9 +39,26 @@ struct WrittenPolicy {
   void AddEnd(int line) { statements[Add(line)].ends = true; }
 };
 
-// The indented form, or a table of states and actions: see docs/uncertainty.md. Throws
-// `BadRequest`.
-WrittenPolicy ReadPolicyText(std::string_view text, std::span<const std::string> action_names,
-                             Budget& budget);
+// Reads the indented form or a table of states and actions (see docs/uncertainty.md), the solver's
+// JSON, or a blind puzzle's sequence of actions. Throws `BadRequest`.
+WrittenPolicy ReadPolicy(Model& world, std::string_view text, Budget& budget);
+
+// Decides which case of a statement holds.
+class Conditions {
+ public:
+  virtual ~Conditions() = default;
+
+  // The place to go to from a statement with cases. Throws `BadRequest` for a malformed condition.
+  virtual uint32_t Choose(const WrittenPolicy::Statement& statement, States state,
+                          std::string_view observation) = 0;
+
+  // Records an observation that can be made.
+  virtual void Expect(std::string_view /*observation*/) {}
+  // Adds a note for each case that was consulted and names no observation that was recorded.
+  virtual void NoteUnobserved(std::vector<std::string>& /*notes*/) const {}
+};
+
+// Conditions are on the last observation in a blind puzzle, and else on the state.
+std::unique_ptr<Conditions> ConditionsFor(Model& world, Budget& budget);
 
 }  // namespace puzzled::grading

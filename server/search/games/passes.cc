@@ -1,7 +1,6 @@
 // What minimax and alpha-beta share: iterative deepening, and the result of a pass.
 #include <algorithm>
 #include <array>
-#include <optional>
 #include <string>
 #include <vector>
 

@@ -2,11 +2,23 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
 
 #include "search/games/score.h"
 #include "search/search.h"
 
 namespace puzzled::search::games {
+
+GameValue ValueFor(int player, Score score);  // `score` must not be an estimate.
+
+// A position's result from what is proved of all its legal moves, in action order; none unless that
+// settles the value, the length and every best move.
+std::optional<GameResult> ProvedResult(int player, std::span<const RatedMove> moves);
+GameResult ProvedResult(int player, Score score);
+
+std::string DescribeScore(Score score);  // "player 0 wins in 3", "a draw"
 
 // Records who is to move, so that even a search that is stopped at once has a game result.
 void BeginGame(Search& search);

@@ -2,12 +2,9 @@
 
 #include <algorithm>
 
-#include "search/games/report.h"
-
 namespace puzzled::search::games {
 
-Analysis::Analysis(const ReachableGraph& graph, const OnScored& on_scored)
-    : graph_(graph), low_(graph.budget()), high_(graph.budget()) {
+Analysis::Analysis(const ReachableGraph& graph, const OnScored& on_scored) : graph_(graph) {
   const IncomingEdges incoming(graph, IncomingEdges::Keep::kSourcesOnly);
   low_ = ScorePositions(graph, incoming, kMin, graph.complete() ? on_scored : OnScored());
   if (!graph.complete()) high_ = ScorePositions(graph, incoming, kMax, {});
@@ -36,13 +33,12 @@ std::optional<GameResult> Analysis::Result(StateId id) const {
 
 PositionGraph::PositionGraph(Search& search)
     : search_(search),
-      first_id_(search.last_id + 1),
       graph_(search.model, search.model.Starts(), search.budget,
              {.keep_parents = search.options.trace != TraceLevel::kOff,
               .max_depth = search.budget.limits().depth,
-              .on_expanded = [this](StateId id, const Successors& successors,
-                                    size_t first) { OnExpanded(id, successors, first); }}),
-      arrivals_(search.budget, 1) {}
+              .on_expanded = [this](StateId id, const Successors& successors, size_t first) {
+                OnExpanded(id, successors, first);
+              }}) {}
 
 bool PositionGraph::ProveStart() {
   search_.progress.states = graph_.size();

@@ -6,9 +6,8 @@
 #include <optional>
 #include <vector>
 
-#include "search/games/score.h"
+#include "search/games/report.h"
 #include "search/graph/reachable_graph.h"
-#include "search/search.h"
 
 namespace puzzled::search::games {
 
@@ -34,8 +33,8 @@ class Analysis {
 
  private:
   const ReachableGraph& graph_;
-  Array<Score> low_;
-  Array<Score> high_;
+  Array<Score> low_{graph_.budget()};
+  Array<Score> high_{graph_.budget()};
 };
 
 // A graph of the game's positions that shows in the search's progress and trace as it grows.
@@ -59,9 +58,9 @@ class PositionGraph {
   };
 
   Search& search_;
-  uint64_t first_id_;  // The start's id in the trace.
+  uint64_t first_id_ = search_.last_id + 1;  // The start's id in the trace.
   ReachableGraph graph_;
-  Array<Arrival> arrivals_;  // Of the positions found while the trace was on.
+  Array<Arrival> arrivals_{search_.budget, 1};  // Of the positions found while the trace was on.
 };
 
 }  // namespace puzzled::search::games

@@ -10,13 +10,9 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
-#include <optional>
-#include <span>
-#include <string>
 #include <utility>
 
 #include "model/model.h"
-#include "search/events.h"
 
 namespace puzzled::search::games {
 
@@ -53,6 +49,9 @@ inline double ToEstimate(Score score) {
 inline Score Before(Score score) { return IsWin(score) ? score - (score > 0 ? 1 : -1) : score; }
 inline Score After(Score score) { return IsWin(score) ? score + (score > 0 ? 1 : -1) : score; }
 
+inline Status LossFor(int player) {
+  return player == 0 ? Status::kPlayer1Wins : Status::kPlayer0Wins;
+}
 inline Score FinalScore(Status status) {
   if (status == Status::kDraw) return kDrawn;
   return WinIn(status == Status::kPlayer0Wins ? 0 : 1, 0);
@@ -113,16 +112,10 @@ struct RatedMove {
   Bounds bounds;  // Seen from before the move.
 };
 
-GameValue ValueFor(int player, Score score);  // `score` must not be an estimate.
-
-// A position's result from what is proved of all its legal moves, in action order; none unless that
-// settles the value, the length and every best move.
-std::optional<GameResult> ProvedResult(int player, std::span<const RatedMove> moves);
-GameResult ProvedResult(int player, Score score);
-
 // Whether the player to move in an open position has lost for want of a legal action.
-bool CannotMove(Model& model, States state, Successors& scratch);
-
-std::string DescribeScore(Score score);  // "player 0 wins in 3", "a draw"
+inline bool CannotMove(Model& model, States state, Successors& scratch) {
+  model.Expand(state, {}, scratch);
+  return scratch.size() == 0;
+}
 
 }  // namespace puzzled::search::games

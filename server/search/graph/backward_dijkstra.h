@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <functional>
 
-#include "search/graph/state_graph.h"
+#include "model/heuristic.h"
+#include "search/graph/reachable_graph.h"
 
 namespace puzzled::search {
 
@@ -67,5 +68,22 @@ void BackwardDijkstra(const StateGraph& graph, const IncomingEdges& incoming, Re
     graph.budget().Tick(end - incoming.begin(entry.id));
   }
 }
+
+inline constexpr double kNoWin = kInfinity;
+
+// The least cost of winning from every state. Where an action has several outcomes, the dearest
+// counts. With `frontier_cost` at `kNoWin` the results are upper bounds on the true costs, and with
+// it at 0 they are lower bounds.
+Array<double> CostsToWin(const StateGraph& graph, const IncomingEdges& incoming,
+                         double frontier_cost);
+
+enum class StepCost : uint8_t { kCounted, kLeftOut };
+
+// What the action with these edges costs at worst, given what remains to pay from each state.
+double WorstOutcome(const StateGraph& graph, const Array<double>& remaining, EdgeId begin,
+                    EdgeId end, StepCost step_cost = StepCost::kCounted);
+
+// What remains to pay from the dearest of the roots.
+double WorstRoot(const ReachableGraph& graph, const Array<double>& remaining);
 
 }  // namespace puzzled::search

@@ -117,9 +117,6 @@ class MonteCarloTree {
     Status status;
   };
 
-  static Status LossFor(int player) {
-    return player == 0 ? Status::kPlayer1Wins : Status::kPlayer0Wins;
-  }
   static double MeanFor(int player, const TreeNode& node) {
     if (node.reward == 0) return 0;
     return (player == 0 ? node.reward : -node.reward) / static_cast<double>(node.visits);

@@ -8,7 +8,6 @@
 //   the positions that are left are draws
 #include "search/games/retrograde.h"
 
-#include "search/games/report.h"
 #include "search/graph/backward_dijkstra.h"
 #include "search/strategies/strategies.h"
 

@@ -68,8 +68,7 @@ void AndOrGraph::Expand(StateId id) {
   if (search_.Wants(NodeEvent::kExpanded))
     Trace(NodeEvent::kExpanded, origins_[id], state(id), {.estimate = FiniteValue(id)});
 
-  const int in_rules = search_.heuristic ? search_.heuristic->properties().in_rules : kNoHeuristic;
-  model.Expand(state(id), {.status = true, .heuristic = in_rules, .distinct = true}, successors_);
+  model.Expand(state(id), {.status = true, .heuristic = in_rules_, .distinct = true}, successors_);
   progress.generated += successors_.size();
   use_lower_bound_ = beliefs_ != nullptr;
 
@@ -111,12 +110,11 @@ void AndOrGraph::ReachOutcomes(StateId from, size_t begin, size_t end) {
     }
     return;
   }
-  const bool estimated =
-      search_.heuristic && search_.heuristic->properties().in_rules != kNoHeuristic;
   size_t largest = 0;
   for (size_t i = begin; i < end; ++i) {
     const Origin origin = follow(i);
-    const auto estimate = estimated ? std::optional(successors_.estimate(i)) : std::nullopt;
+    const auto estimate =
+        in_rules_ != kNoHeuristic ? std::optional(successors_.estimate(i)) : std::nullopt;
     const StateId target = Reach(successors_.state(i), successors_.status(i), estimate, origin);
     outcomes_[i] = {target, successors_.cost(i), origin.move, origin.observation};
     largest = std::max(largest, MemberCount(target));

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "search/graph/costs_to_win.h"
+#include "search/graph/backward_dijkstra.h"
 #include "search/search.h"
 
 namespace puzzled::search {
@@ -80,6 +80,7 @@ class AndOrGraph : public StateGraph {
   uint64_t depth_limit_;
   Beliefs* beliefs_ = search_.model.beliefs();
   size_t words_ = search_.model.traits().words;
+  int in_rules_ = search_.heuristic ? search_.heuristic->properties().in_rules : kNoHeuristic;
   bool cut_off_ = false;
   bool use_lower_bound_ = false;  // `Beliefs::LowerBound` is dear, so it waits for an expansion.
   StateTable states_{words_ + (depth_limit_ == kUnlimited ? 0 : 1), budget()};

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <tuple>
 
-#include "search/graph/backward_dijkstra.h"
-
 namespace puzzled::search {
 namespace {
 

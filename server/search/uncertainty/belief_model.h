@@ -38,7 +38,7 @@ class BeliefModel final : public Model, public Beliefs {
   std::vector<Member> MemberIds(States belief) const override;
   std::vector<Outcome> Outcomes(Member member, uint32_t move) override;
   double LowerBound(States belief) override;  // The `CountingBound`.
-  BeliefSpace& space() { return space_; }
+  Transitions& transitions() { return space_.transitions(); }
 
   const Traits& traits() const override { return traits_; }
   std::unique_ptr<Model> Clone(Budget& budget) const override;

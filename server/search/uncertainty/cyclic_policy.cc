@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <array>
 
-#include "search/graph/backward_dijkstra.h"
 #include "search/uncertainty/and_or_solver.h"
 
 namespace puzzled::search {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "model/model.h"
-#include "search/graph/costs_to_win.h"
+#include "search/graph/backward_dijkstra.h"
 
 namespace puzzled::search {
 

@@ -1,8 +1,6 @@
-#include "search/graph/costs_to_win.h"
+#include "search/graph/backward_dijkstra.h"
 
 #include <algorithm>
-
-#include "search/graph/backward_dijkstra.h"
 
 namespace puzzled::search {
 namespace {

@@ -1,3 +1,5 @@
+#include "grading/reading/solver_output.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,7 +9,6 @@
 #include <utility>
 
 #include "grading/reading/characters.h"
-#include "grading/reading/solver_output.h"
 #include "model/limits.h"
 #include "model/memory.h"
 #include "search/search.h"
@@ -16,6 +17,9 @@ namespace puzzled::grading {
 namespace {
 
 using Json = nlohmann::json;
+using search::BadRequest;
+
+constexpr std::string_view kSeveralSolutions = "There are several solutions; the first was marked.";
 
 // What a JSON value is part of. An array's items are the same part as the array.
 // clang-format off
@@ -251,14 +255,48 @@ WrittenPolicy LayOut(const MessageReader& reader, const std::vector<MessageReade
   return policy;
 }
 
+// A listing has a line for the start, and then lines such as "  3. cross(1, 1)", with pictures.
+// People keep such files, so this form stays readable whatever a client prints.
+std::optional<PrintedSteps> ReadListing(std::string_view text, std::vector<std::string>& notes,
+                                        Budget& budget) {
+  constexpr std::string_view kMargin = "     ";
+  // A start whose picture begins with a blank line could also be a typed action called `start`.
+  const bool printed = text.find("\n  1. ") != text.npos || text.find("\nSolved: ") != text.npos;
+  std::optional<PrintedSteps> steps;
+  for (int number = 1; !text.empty(); ++number) {
+    std::string_view line = TakeLine(text);
+    line = line.substr(0, LineLength(line));
+    budget.Tick();
+    const std::string_view indented = line.starts_with(kMargin) ? line.substr(kMargin.size()) : "";
+    if (indented.starts_with("start  ") || (printed && indented == "start")) {
+      if (steps) {
+        notes.emplace_back(kSeveralSolutions);
+        break;
+      }
+      steps.emplace(&budget);
+    }
+    if (!steps) continue;
+    if (indented.starts_with("... ")) {
+      throw BadRequest(fmt::format(
+          "line {} of the plan says that steps were left out; solve with --full or --json",
+          number));
+    }
+    const size_t digits = line.find_first_not_of(' ');
+    const size_t stop = line.find_first_not_of("0123456789", digits);
+    if (digits < kMargin.size() && stop > digits && stop < line.size() && line[stop] == '.') {
+      steps->push_back({std::pmr::string(AfterBlanks(line.substr(stop + 1)), &budget), number});
+    }
+  }
+  return steps;
+}
+
 }  // namespace
 
-std::optional<PrintedSteps> ReadSequenceJson(std::string_view text, std::vector<std::string>& notes,
+std::optional<PrintedSteps> ReadPrintedSteps(std::string_view text, std::vector<std::string>& notes,
                                              Budget& budget) {
-  using search::BadRequest;
   MessageReader reader(text, nullptr, budget);
   constexpr std::string_view kFiller = " \t\r\n[],";  // Messages in a list are read one by one.
-  if (!reader.Rest(kFiller).starts_with('{')) return std::nullopt;
+  if (!reader.Rest(kFiller).starts_with('{')) return ReadListing(text, notes, budget);
   const MessageReader::Message& message = reader.message;
   bool found = false;
   bool more = true;

@@ -1,11 +1,15 @@
+#include "grading/reading/written_policy.h"
+
 #include <algorithm>
 #include <optional>
 #include <unordered_map>
 #include <unordered_set>
 
 #include "grading/reading/characters.h"
-#include "grading/reading/written_policy.h"
+#include "grading/reading/plan_reader.h"
+#include "grading/reading/solver_output.h"
 #include "model/limits.h"
+#include "search/search.h"
 
 namespace puzzled::grading {
 namespace {
@@ -227,16 +231,37 @@ class PolicyTextReader {
   std::optional<uint32_t> table_end_;
 };
 
+// A blind puzzle offers the same actions everywhere, so its sequence is read before the walk.
+WrittenPolicy ReadBlindSequence(Model& world, std::string_view text, Budget& budget) {
+  const std::vector<MoveReport> offered = world.Explain(world.Starts().first(world.traits().words));
+  PlanReader reader(text, world.ActionNames(), budget);
+  reader.SkipHeading(offered, {});
+  WrittenPolicy policy;
+  while (!reader.done()) {
+    const WrittenStep step = reader.Next(offered);
+    policy.Add(step.line, step.move ? offered[*step.move].label : step.text);
+    if (!step.move) break;
+  }
+  policy.AddEnd(0);
+  policy.notes = reader.notes();
+  return policy;
+}
+
 }  // namespace
 
-WrittenPolicy ReadPolicyText(std::string_view text, std::span<const std::string> action_names,
-                             Budget& budget) {
-  PolicyTextReader reader(action_names);
-  for (int line = 1; !text.empty(); ++line) {
-    const size_t end = LineLength(text);
-    budget.Tick(1 + end);
-    reader.ReadLine(text.substr(0, end), line);
-    text.remove_prefix(std::min(end + (text.substr(end).starts_with("\r\n") ? 2 : 1), text.size()));
+WrittenPolicy ReadPolicy(Model& world, std::string_view text, Budget& budget) {
+  if (search::AnswerKindOf(world.traits()) == search::AnswerKind::kBlindPath) {
+    return ReadBlindSequence(world, text, budget);
+  }
+  if (LooksLikeJson(TrimBlanks(text)))
+    return ReadPolicyJson(TrimBlanks(text), world.traits().kind, budget);
+  PolicyTextReader reader(world.ActionNames());
+  for (int number = 1; !text.empty(); ++number) {
+    const std::string_view line = text.substr(0, LineLength(text));
+    budget.Tick(1 + line.size());
+    reader.ReadLine(line, number);
+    text.remove_prefix(line.size());
+    text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<size_t>(1, text.size()));
   }
   return reader.Finish();
 }

@@ -1,10 +1,19 @@
-#include "grading/wording.h"
+#include "grading/findings.h"
 
 #include <fmt/format.h>
 
 #include "search/games/score.h"
 
 namespace puzzled::grading {
+
+Answer CostRange::solvable() const {
+  if (most != search::kNoWin) return Answer::kYes;
+  return least == search::kNoWin ? Answer::kNo : Answer::kUnknown;
+}
+
+std::optional<double> CostRange::proved() const {
+  return most != search::kNoWin && exact() ? std::optional(most) : std::nullopt;
+}
 
 std::string CountOf(uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
@@ -14,15 +23,15 @@ std::string NumberText(double number) {
   return number < 1e9 ? fmt::format("{:.10g}", number) : fmt::format("{}", number);
 }
 
-std::string_view LimitName(search::Outcome outcome) {
+std::string_view LimitName(Outcome outcome) {
   switch (outcome) {
-    case search::Outcome::kNodeLimit:
+    case Outcome::kNodeLimit:
       return "the node limit";
-    case search::Outcome::kDepthLimit:
+    case Outcome::kDepthLimit:
       return "the depth limit";
-    case search::Outcome::kTimeLimit:
+    case Outcome::kTimeLimit:
       return "the time limit";
-    case search::Outcome::kMemoryLimit:
+    case Outcome::kMemoryLimit:
       return "the memory limit";
     default:
       return "an error in the rules";
@@ -36,8 +45,8 @@ Standing StandingOf(Model& model, States state, Successors& scratch) {
   if (model.traits().kind != Kind::kGame || !search::games::CannotMove(model, state, scratch))
     return {};
   const int player = model.Turn(state);
-  return {player == 0 ? Status::kPlayer1Wins : Status::kPlayer0Wins,
-          {0, fmt::format("player {} has no legal move", player)}};
+  return {search::games::LossFor(player),
+          Reason{0, fmt::format("player {} has no legal move", player)}};
 }
 
 }  // namespace puzzled::grading
