@@ -9,8 +9,8 @@
 
 #include "base/text.h"
 #include "grading/action_tally.h"
-#include "search/catch_limit.h"
 #include "search/games/retrograde.h"
+#include "search/search.h"
 #include "search/uncertainty/and_or_solver.h"
 
 namespace puzzled::grading {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "search/catch_limit.h"
 #include "search/games/retrograde.h"
+#include "search/search.h"
 #include "search/uncertainty/and_or_solver.h"
 
 namespace puzzled::grading {

@@ -11,7 +11,6 @@
 #include "grading/reading/plan_reader.h"
 #include "grading/reading/written_policy.h"
 #include "grading/verify.h"
-#include "model/scoped_charge.h"
 #include "search/uncertainty/belief_model.h"
 
 namespace puzzled::grading {

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "search/catch_limit.h"
 #include "search/games/retrograde.h"
+#include "search/search.h"
 #include "search/uncertainty/belief_model.h"
 
 namespace puzzled::grading {

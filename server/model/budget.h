@@ -108,4 +108,22 @@ class Budget final : public std::pmr::memory_resource {
   uint64_t reserved_ = 0;  // From the host, in steps, so that most charges need not ask it.
 };
 
+// Draws on a budget, for as long as it lives, for memory that plain containers take from the heap.
+class ScopedCharge {
+ public:
+  explicit ScopedCharge(Budget& budget) : budget_(&budget) {}
+  ScopedCharge(const ScopedCharge&) = delete;
+  ScopedCharge& operator=(const ScopedCharge&) = delete;
+  ~ScopedCharge() { budget_->Refund(bytes_); }
+
+  void Add(size_t bytes) {
+    budget_->Charge(bytes);
+    bytes_ += bytes;
+  }
+
+ private:
+  Budget* budget_;
+  size_t bytes_ = 0;
+};
+
 }  // namespace puzzled

@@ -4,16 +4,6 @@
 
 namespace puzzled {
 
-Successors::Successors(size_t words, Budget& budget)
-    : words_(words),
-      states_(budget),
-      moves_(budget),
-      costs_(budget),
-      observations_(budget),
-      statuses_(budget),
-      estimates_(budget),
-      ends_(budget) {}
-
 void Successors::Add(States state, uint32_t move, double cost, uint32_t observation) {
   if (size_ == columns_.capacity) Reserve(size_ + size_ / 2 + 8);
   std::ranges::copy(state, columns_.states + size_ * words_);
@@ -36,11 +26,6 @@ void Successors::Reserve(size_t capacity) {
   columns_.statuses = grow(statuses_, capacity);
   columns_.estimates = grow(estimates_, capacity);
   columns_.capacity = capacity;
-}
-
-void Successors::ReserveParents(size_t parents) {
-  ends_.resize(parents);
-  columns_.ends = ends_.data();
 }
 
 }  // namespace puzzled

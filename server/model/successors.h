@@ -23,7 +23,7 @@ struct Extras {
 // action stand together and share a move; an action that any pick makes illegal gives none.
 class Successors {
  public:
-  Successors(size_t words, Budget& budget);
+  Successors(size_t words, Budget& budget) : words_(words), budget_(&budget) {}
 
   size_t size() const { return size_; }
   size_t words() const { return words_; }
@@ -55,7 +55,9 @@ class Successors {
   // Empties the list, ready for up to `parents` parents.
   void Start(size_t parents) {
     size_ = 0;
-    if (parents > ends_.size()) ReserveParents(parents);
+    if (parents <= ends_.size()) return;
+    ends_.resize(parents);
+    columns_.ends = ends_.data();
   }
   void Add(States state, uint32_t move, double cost, uint32_t observation = 0);
   void EndParent(size_t parent) { columns_.ends[parent] = static_cast<uint32_t>(size_); }
@@ -64,18 +66,17 @@ class Successors {
   const Columns& columns() const { return columns_; }
 
  private:
-  void ReserveParents(size_t parents);
-
   size_t words_;
+  Budget* budget_;
   size_t size_ = 0;
   Columns columns_;
-  Array<Word> states_;
-  Array<uint32_t> moves_;
-  Array<double> costs_;
-  Array<uint32_t> observations_;
-  Array<Status> statuses_;
-  Array<double> estimates_;
-  Array<uint32_t> ends_;
+  Array<Word> states_{*budget_};
+  Array<uint32_t> moves_{*budget_};
+  Array<double> costs_{*budget_};
+  Array<uint32_t> observations_{*budget_};
+  Array<Status> statuses_{*budget_};
+  Array<double> estimates_{*budget_};
+  Array<uint32_t> ends_{*budget_};
 };
 
 }  // namespace puzzled

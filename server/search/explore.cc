@@ -97,17 +97,7 @@ class NewStateFilter {
 
 class Explorer {
  public:
-  explicit Explorer(Search& search)
-      : search_(search),
-        words_(search.model.traits().words),
-        batch_words_((kWordsInBatch / words_ + 1) * words_),
-        seen_(search.model.traits(), search.budget),
-        layer_(search.budget),
-        next_(search.budget),
-        filter_(search.model, search.budget),
-        expander_(search),
-        origins_(&search.budget),
-        pool_(search) {}
+  explicit Explorer(Search& search) : search_(search) {}
 
   Outcome Run() {
     Array<Word> starts(search_.budget);
@@ -257,16 +247,16 @@ class Explorer {
   }
 
   Search& search_;
-  size_t words_;
-  size_t batch_words_;
-  StateSet seen_;
-  Layer layer_;
-  Layer next_;
+  size_t words_ = search_.model.traits().words;
+  size_t batch_words_ = (kWordsInBatch / words_ + 1) * words_;
+  StateSet seen_{search_.model.traits(), search_.budget};
+  Layer layer_{search_.budget};
+  Layer next_{search_.budget};
   uint64_t depth_ = 0;  // Of the next layer.
-  NewStateFilter filter_;
-  Expander expander_;
-  std::pmr::deque<Origin> origins_;
-  ThreadPool pool_;
+  NewStateFilter filter_{search_.model, search_.budget};
+  Expander expander_{search_};
+  std::pmr::deque<Origin> origins_{&search_.budget};
+  ThreadPool pool_{search_};
 };
 
 }  // namespace

@@ -2,8 +2,6 @@
 
 #include <new>
 
-#include "search/catch_limit.h"
-
 namespace puzzled::search {
 
 void Run(const Strategy& strategy, Search& search) {

@@ -109,4 +109,19 @@ const Strategy& ChooseStrategy(Search& search);
 void Run(const Strategy& strategy, Search& search);
 void Explore(Search& search);  // For a blind puzzle, this takes the model of single states.
 
+// Runs `work`, and returns the limit that stopped it, if any. Cancellation, and a server that is
+// out of memory, are no limits of the request's own and pass through.
+template <typename Work>
+std::optional<Outcome> CatchLimit(Work work) {
+  try {
+    work();
+    return std::nullopt;
+  } catch (const Stopped& stopped) {
+    if (stopped.reason() == StopReason::kNodeLimit) return Outcome::kNodeLimit;
+    if (stopped.reason() == StopReason::kTimeLimit) return Outcome::kTimeLimit;
+    if (stopped.reason() == StopReason::kMemoryLimit) return Outcome::kMemoryLimit;
+    throw;
+  }
+}
+
 }  // namespace puzzled::search

@@ -13,7 +13,6 @@
 #include "grading/reading/characters.h"
 #include "grading/reading/written_policy.h"
 #include "model/limits.h"
-#include "model/scoped_charge.h"
 
 namespace puzzled::grading {
 namespace {

@@ -2,16 +2,6 @@
 
 namespace puzzled::search {
 
-Reached::Reached(Search& search, SearchTree& tree, CheaperPaths cheaper_paths)
-    : budget_(search.budget),
-      tree_(tree),
-      duplicates_(search.options.duplicates),
-      cheaper_paths_(cheaper_paths),
-      depth_matters_(search.budget.limits().depth != kUnlimited),
-      keeps_all_(depth_matters_ || duplicates_ == Duplicates::kPath),
-      index_(search.budget),
-      links_(search.budget) {}
-
 void Reached::Grow() {
   // While memory is plentiful, growing fourfold spares two thirds of the work of growing.
   constexpr uint64_t kCheapBytes = 64 << 20;

@@ -27,7 +27,8 @@ class Reached {
     NodeId replaces = kNoNode;  // or else one that the new one makes needless.
   };
 
-  Reached(Search& search, SearchTree& tree, CheaperPaths cheaper_paths);
+  Reached(Search& search, SearchTree& tree, CheaperPaths cheaper_paths)
+      : search_(search), tree_(tree), cheaper_paths_(cheaper_paths) {}
 
   size_t states() const { return states_; }
   void Prefetch(uint64_t hash) const { index_.Prefetch(hash); }
@@ -89,15 +90,17 @@ class Reached {
   NodeId FindOnPath(States state, NodeId latest, NodeId end) const;
   NodeId AncestorAt(NodeId node, uint32_t depth) const;
 
-  Budget& budget_;
+  Search& search_;
+  Budget& budget_ = search_.budget;
   SearchTree& tree_;
-  Duplicates duplicates_;
+  Duplicates duplicates_ = search_.options.duplicates;
   CheaperPaths cheaper_paths_;
-  bool depth_matters_;
-  bool keeps_all_;  // A state's latest node need not be its best.
-  StateIndex index_;
+  bool depth_matters_ = budget_.limits().depth != kUnlimited;
+  // Under these conventions, a state's latest node need not be its best.
+  bool keeps_all_ = depth_matters_ || duplicates_ == Duplicates::kPath;
+  StateIndex index_{budget_};
   StateIndex::Place place_;  // Of the state that was located last.
-  Array<Links> links_;
+  Array<Links> links_{budget_};
   size_t states_ = 0;
 };
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <utility>
 
-#include "search/catch_limit.h"
+#include "search/search.h"
 
 namespace puzzled::search {
 namespace {

@@ -55,22 +55,4 @@ void CheapestPaths::ListAllButFirst(Answers& answers) const {
   }
 }
 
-BackwardWalk::BackwardWalk(const CheapestPaths& paths)
-    : paths_(paths), frames_(paths.budget()), is_on_(paths.budget(), paths.tree().size()) {}
-
-void BackwardWalk::Push(NodeId node) {
-  frames_.push_back({node, paths_.FirstEdgeInto(node)});
-  is_on_[node] = true;
-}
-
-void BackwardWalk::Pop() {
-  is_on_[top().node] = false;
-  frames_.pop_back();
-}
-
-void BackwardWalk::NextEdge() {
-  paths_.budget().Tick();
-  if (!empty()) frames_.back().edge = paths_.After(top().edge);
-}
-
 }  // namespace puzzled::search

@@ -62,7 +62,7 @@ class BackwardWalk {
     CheapestPaths::InEdge edge;  // The edge into it that is being followed.
   };
 
-  explicit BackwardWalk(const CheapestPaths& paths);
+  explicit BackwardWalk(const CheapestPaths& paths) : paths_(paths) {}
 
   bool empty() const { return frames_.empty(); }
   size_t size() const { return frames_.size(); }
@@ -70,14 +70,23 @@ class BackwardWalk {
   const Frame& top() const { return frames_.back(); }
   bool IsOn(NodeId node) const { return is_on_[node]; }
 
-  void Push(NodeId node);
-  void Pop();
-  void NextEdge();  // Moves the top frame, if there is one, to its next edge.
+  void Push(NodeId node) {
+    frames_.push_back({node, paths_.FirstEdgeInto(node)});
+    is_on_[node] = true;
+  }
+  void Pop() {
+    is_on_[top().node] = false;
+    frames_.pop_back();
+  }
+  void NextEdge() {  // Moves the top frame, if there is one, to its next edge.
+    paths_.budget().Tick();
+    if (!empty()) frames_.back().edge = paths_.After(top().edge);
+  }
 
  private:
   const CheapestPaths& paths_;
-  Array<Frame> frames_;
-  Array<bool> is_on_;
+  Array<Frame> frames_{paths_.budget()};
+  Array<bool> is_on_{paths_.budget(), paths_.tree().size()};
 };
 
 }  // namespace puzzled::search

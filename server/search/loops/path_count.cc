@@ -14,13 +14,7 @@ using BigCount = boost::multiprecision::number<boost::multiprecision::cpp_int_ba
 
 class PathCounter {
  public:
-  explicit PathCounter(const CheapestPaths& paths)
-      : paths_(paths),
-        walk_(paths),
-        component_walk_(paths),
-        marks_(paths.budget(), paths.tree().size()),
-        unsettled_(paths.budget()),
-        digits_(paths.budget()) {}
+  explicit PathCounter(const CheapestPaths& paths) : paths_(paths) {}
 
   BigCount CountTo(NodeId goal) {
     if (marks_[goal].order == 0) FindComponents(goal);
@@ -107,11 +101,11 @@ class PathCounter {
   }
 
   const CheapestPaths& paths_;
-  BackwardWalk walk_;
-  BackwardWalk component_walk_;
-  Array<Mark> marks_;
-  Array<NodeId> unsettled_;
-  Array<uint64_t> digits_;
+  BackwardWalk walk_{paths_};
+  BackwardWalk component_walk_{paths_};
+  Array<Mark> marks_{paths_.budget(), paths_.tree().size()};
+  Array<NodeId> unsettled_{paths_.budget()};
+  Array<uint64_t> digits_{paths_.budget()};
   uint32_t visited_ = 0;
 };
 

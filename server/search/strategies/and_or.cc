@@ -20,8 +20,8 @@
 #include <algorithm>
 #include <set>
 
-#include "model/scoped_charge.h"
-#include "search/catch_limit.h"
+#include "model/budget.h"
+#include "search/search.h"
 #include "search/uncertainty/and_or_solver.h"
 
 namespace puzzled::search {

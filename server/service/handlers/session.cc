@@ -1,6 +1,6 @@
 #include "service/handlers/session.h"
 
-#include "search/catch_limit.h"
+#include "search/search.h"
 #include "service/wire/enums.h"
 #include "service/wire/options.h"
 
