@@ -22,8 +22,13 @@ if(PUZZLED_SANITIZE)
   add_link_options(-fsanitize=${PUZZLED_SANITIZE})
 endif()
 
-find_package(Threads REQUIRED)
+find_package(absl CONFIG REQUIRED)
+find_package(Boost 1.74 REQUIRED)
+find_package(CLI11 CONFIG REQUIRED)
 find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenSSL REQUIRED)
+find_package(Threads REQUIRED)
 
 function(puzzled_warnings target)
   # GCC 12 reports false overlaps in std::string's operator+, and fields left to their defaults.
@@ -47,9 +52,7 @@ endfunction()
 foreach(folder proto server/base server/model server/language server/compiler server/search
                server/grading server/scheduler server/catalog server/gateway server/service
                client/cli client/web docker/packaging)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()
 
 if(PUZZLED_TESTS)

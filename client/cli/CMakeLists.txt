@@ -1,6 +1,3 @@
-find_package(CLI11 CONFIG REQUIRED)
-find_package(nlohmann_json REQUIRED)
-
 puzzled_library(cli puzzled_base puzzled_proto Threads::Threads)
 target_link_libraries(puzzled_cli PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 

@@ -1,5 +1,4 @@
 find_package(ICU REQUIRED COMPONENTS i18n uc GLOBAL)
-find_package(OpenSSL REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET GLOBAL libutf8proc)
 find_library(CSV_LIBRARY csv REQUIRED)

@@ -1,4 +1,3 @@
-find_package(absl CONFIG REQUIRED)
 puzzled_library(catalog puzzled_base absl::status absl::strings)
 
 set(folder ${PROJECT_SOURCE_DIR}/server/puzzles)

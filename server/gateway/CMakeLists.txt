@@ -1,8 +1,3 @@
-find_package(absl CONFIG REQUIRED)
-find_package(Boost 1.74 REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(OpenSSL REQUIRED)
-
 puzzled_library(gateway puzzled_base puzzled_page puzzled_proto Boost::headers
   absl::status absl::strings nlohmann_json::nlohmann_json OpenSSL::SSL)
 # Asio and Beast are slow to compile, so every kind of build reads them only once.

@@ -75,7 +75,7 @@ class ScheduledJob final : public Job {
     ++state_->jobs;
   }
 
-  ~ScheduledJob() override { Leave(); }
+  ~ScheduledJob() override { ScheduledJob::End(); }
 
   void Checkpoint() override {
     ThrowIfStopped();
@@ -169,14 +169,12 @@ class ScheduledJob final : public Job {
       AwaitTurn(lock);
     } catch (const Stopped&) {
       lock.unlock();
-      Leave();
+      End();
       throw;
     }
   }
 
-  void End() override { Leave(); }
-
-  void Leave() {
+  void End() override {
     const StateLock lock(state_->mutex);
     if (caller_ == nullptr) return;
     EndTurn();
@@ -266,9 +264,7 @@ class ScheduledJob final : public Job {
   // Between equals, whoever came first keeps the memory.
   ScheduledJob* FindVictim(size_t bytes) const {
     const auto largest_of = [](const Caller& caller) {
-      return *std::max_element(
-          caller.jobs.begin(), caller.jobs.end(),
-          [](ScheduledJob* a, ScheduledJob* b) { return a->bytes_ < b->bytes_; });
+      return std::ranges::max(caller.jobs, {}, &ScheduledJob::bytes_);
     };
     const Caller* richest = caller_;
     for (const auto& [name, caller] : state_->callers) {

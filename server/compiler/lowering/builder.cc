@@ -108,6 +108,14 @@ Symbol Builder::Block(const std::function<Symbol(Label)>& body, Slots policy) {
   return carried;
 }
 
+void Builder::Section(const std::function<void(Label)>& body, Slots policy) {
+  const auto valueless = [&](Label end) {
+    body(end);
+    return Symbol();
+  };
+  Block(valueless, policy);
+}
+
 Symbol Builder::If(NodeId condition, const std::function<Symbol()>& then,
                    const std::function<Symbol()>& otherwise) {
   if (condition == Graph::kTrue) return then();
@@ -126,10 +134,9 @@ Symbol Builder::If(NodeId condition, const std::function<Symbol()>& then,
 void Builder::When(NodeId condition, const std::function<void()>& body) {
   if (condition == Graph::kFalse) return;
   if (condition == Graph::kTrue) return body();
-  Block([&](Label end) {
+  Section([&](Label end) {
     Jump(graph.Not(condition), end);
     body();
-    return Symbol();
   });
 }
 

@@ -8,6 +8,7 @@
 #include <map>
 #include <set>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "compiler/ir/flow.h"
@@ -26,6 +27,20 @@ struct DeadEnd : std::exception {};
 // Lowering took more steps, or made more operations, than its style allows.
 struct TooLong : TooLarge {
   TooLong() : TooLarge("its code would be too long") {}
+};
+
+// Gives a variable a value for as long as it lives.
+template <typename T>
+class Setting {
+ public:
+  Setting(T& variable, T value) : variable_(variable), before_(std::exchange(variable, value)) {}
+  Setting(const Setting&) = delete;
+  Setting& operator=(const Setting&) = delete;
+  ~Setting() { variable_ = before_; }
+
+ private:
+  T& variable_;
+  T before_;
 };
 
 // What to trade between the size of the code and its speed, in operations.
@@ -53,7 +68,7 @@ class Builder {
   std::vector<Symbol> slots;
   // By the identity of a constant and whether its dict values are meant; see constants.h.
   std::map<std::pair<const void*, bool>, std::pair<Catalogue, Value>> catalogues;
-  RunningSum* running_sum = nullptr;  // To be told of each store in the state.
+  RunningSum* running_sum = nullptr;  // If set, it is told of each store in the state.
 
   // Builds a function whose slots start as the given state's words.
   Function Build(const std::function<void()>& body);
@@ -61,6 +76,8 @@ class Builder {
 
   // The value is what `body` returns, or what a jump to the label carried.
   Symbol Block(const std::function<Symbol(Label)>& body, Slots policy = Slots::kMerge);
+  // A block that has no value.
+  void Section(const std::function<void(Label)>& body, Slots policy = Slots::kMerge);
   void Jump(NodeId condition, Label target, Symbol carried = {});
   Symbol If(NodeId condition, const std::function<Symbol()>& then,
             const std::function<Symbol()>& otherwise);
@@ -99,7 +116,7 @@ class Builder {
     Symbol carried;
   };
 
-  using Split = std::vector<NodeId>;  // The cells that places directly within it were split on.
+  using Split = std::vector<NodeId>;  // The cells on which the next inner `ByCases` split.
 
   void AskForCases(const Symbol& iterable);
   void EachCase(NodeId cell, const std::function<void()>& body);

@@ -6,7 +6,6 @@
 #include "compiler/lowering/values/comparisons.h"
 #include "compiler/lowering/values/constants.h"
 #include "compiler/lowering/values/numbers.h"
-#include "compiler/lowering/values/sequences.h"
 #include "compiler/native/runtime.h"
 
 namespace puzzled::compiler {
@@ -16,7 +15,7 @@ using language::TestKind;
 
 Symbol StatusSymbol(Status status) { return Symbol::Of(Value::Int(static_cast<int64_t>(status))); }
 
-// Whether it has the form `[x for x in items if ...]`.
+// Whether an expression has the form `[x for x in items if ...]`.
 bool OnlyFilters(const language::Expr& expr) {
   using enum language::ExprKind;
   return !expr.constant && (expr.kind == kListComprehension || expr.kind == kGenerator) &&
@@ -93,12 +92,7 @@ void Translator::Action(const language::ActionDecl& action, size_t moves) {
 
 void Translator::GroundAction(const language::ActionDecl& action, NodeId move) {
   const auto isolated = [&](const std::function<void(Label)>& body) {
-    builder_.Block(
-        [&](Label end) {
-          body(end);
-          return Symbol();
-        },
-        Builder::Slots::kRestore);
+    builder_.Section(body, Builder::Slots::kRestore);
   };
   if (!action.effects.has_choose) return isolated([&](Label end) { Outcome(action, move, end); });
 

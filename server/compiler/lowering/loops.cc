@@ -1,4 +1,4 @@
-// `Builder`'s loops.
+// `Builder`'s loops: rolled, unrolled, or split into cases.
 #include <algorithm>
 
 #include "compiler/lowering/builder.h"
@@ -12,6 +12,21 @@ namespace {
 constexpr int kMostAttempts = 12;
 // Beyond this, the tests of an unrolled loop whose length varies cost more than the loop would.
 constexpr int64_t kLongestUnrolledIfUnsure = 8;
+constexpr uint64_t kMostCases = 8;
+
+struct WantsCases : std::exception {
+  explicit WantsCases(NodeId wanted) : cell(wanted) {}
+  NodeId cell;
+};
+
+// The one cell of the input state that a node depends on, if there is one and it has few values.
+std::optional<NodeId> DecidingCell(const Graph& graph, NodeId id) {
+  const NodeId source = graph[id].source != kNoNode ? graph[id].source : id;
+  const Node& cell = graph[source];
+  const bool suits = cell.op == Op::kField && graph[cell.operands[0]].op == Op::kWord &&
+                     graph.Known(cell.operands[1]) && cell.range.Span() < kMostCases;
+  return suits ? std::optional(source) : std::nullopt;
+}
 
 }  // namespace
 
@@ -49,7 +64,7 @@ void Builder::Loop(int64_t turns, const std::function<void(NodeId)>& body) {
 
     const Label label = flow_.Begin();
     slots = guess;
-    bool settled = true;  // As it is if the body never comes round again.
+    bool settled = true;  // Stays true if the body never reaches its end.
     ++loop_depth_;
     UntilDeadEnd([&] {
       body(turn);
@@ -106,7 +121,7 @@ void Builder::ForEach(const Symbol& iterable, const void* site, const Visit& vis
   AskForCases(iterable);
   const Walk walk = WalkOf(*this, iterable);
   const int64_t capacity = walk.items.capacity;
-  Block([&](Label end) {
+  Section([&](Label end) {
     const auto turn = [&](NodeId position) {
       Spend(1);
       Jump(graph.Not(graph.Less(position, walk.items.length)), end);
@@ -119,12 +134,75 @@ void Builder::ForEach(const Symbol& iterable, const void* site, const Visit& vis
                                   ? capacity <= static_cast<int64_t>(style_.heaviest_unrolled)
                                   : capacity <= kLongestUnrolledIfUnsure;
     if (worth_trying && !too_heavy_.contains({site, capacity})) {
-      if (TryUnrolling(capacity, turn)) return Symbol();
+      if (TryUnrolling(capacity, turn)) return;
       too_heavy_.insert({site, capacity});
       held_back_ = true;
     }
     Loop(capacity, turn);
-    return Symbol();
+  });
+}
+
+// A loop over what a cell of the state picks, such as the squares of the block that stands there,
+// has a length and items that are known only at run time. Lowered once for each value of the cell,
+// all of that is constant. Which cell matters shows only when the loop is reached, so the lowering
+// then goes back to the last place that can be split, and begins again from there.
+void Builder::AskForCases(const Symbol& iterable) {
+  if (split_ == nullptr || in_case_) return;
+  const NodeId decider = iterable.is_pick() ? iterable.node
+                         : iterable.view
+                             ? iterable.view->counts_from.value_or(iterable.view->length)
+                             : Graph::kFalse;
+  const std::optional<NodeId> cell = DecidingCell(graph, decider);
+  if (!cell) return;
+  if (style_.splits_into_cases) throw WantsCases(*cell);
+  held_back_ = true;
+}
+
+void Builder::ByCases(const std::function<void()>& body) {
+  const std::vector<Symbol> before = slots;
+  const Flow::Checkpoint checkpoint = flow_.Save();
+  const int loop_depth = loop_depth_;
+  NodeId cell = kNoNode;
+  Split* const outer = split_;
+  try {
+    Split split;
+    const Setting entered(split_, &split);
+    return body();
+  } catch (const WantsCases& wants) {
+    cell = wants.cell;
+  }
+  // If the first two inner splits want the same cell, the outer one splits on it once instead.
+  if (outer != nullptr && outer->size() < 2) {
+    outer->push_back(cell);
+    if (*outer == Split{cell, cell}) throw WantsCases(cell);
+  }
+  flow_.Restore(checkpoint);
+  slots = before;
+  loop_depth_ = loop_depth;
+  EachCase(cell, body);
+}
+
+// Each case stores its value in the cell, which makes every read of the cell a constant.
+void Builder::EachCase(NodeId cell, const std::function<void()>& body) {
+  const Node& field = graph[cell];
+  const size_t word = graph[field.operands[0]].immediate;
+  const Symbol unchanged = slots[word];
+  const Setting entered(in_case_, true);
+  Section([&](Label end) {
+    flow_.KeepBranches();
+    for (int64_t value = 0; value <= field.range.high; ++value) {
+      const NodeId code = graph.Integer(value);
+      Section([&](Label other) {
+        flow_.KeepBranches();
+        if (value < field.range.high) Jump(graph.Not(graph.Equal(cell, code)), other);
+        slots[word] =
+            Number(graph, graph.Insert(NodeOf(graph, unchanged), field.operands[1],
+                                       static_cast<int>(field.immediate), field.range.high, code));
+        body();
+        slots[word] = unchanged;
+        Jump(Graph::kTrue, end);
+      });
+    }
   });
 }
 

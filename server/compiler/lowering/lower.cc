@@ -51,7 +51,7 @@ class ModuleMaker {
 
   std::unique_ptr<Module> Plainly() { return Complete(LowerActions(instance_, builder_)); }
 
-  // These two give null if their way would not pay.
+  // `WithTables` and `WithRunningSum` return null if the technique would not pay.
   std::unique_ptr<Module> WithTables(const Form& form) {
     Style style = kForTables;
     if (!form.best && !form.action_tables) {
@@ -99,7 +99,7 @@ class ModuleMaker {
     });
   }
 
-  // The results stand as they begin here only where the function is certain to bail.
+  // The initial status and estimate remain only if the function is certain to bail.
   void Add(Role role, const std::function<void()>& body) {
     entry_ = {.role = role, .status = Graph::kFalse, .estimate = builder_.graph.Decimal(0)};
     entry_.function = builder_.Build(body);
@@ -112,7 +112,7 @@ class ModuleMaker {
     module_->entries.push_back(std::move(entry));
   }
 
-  // It stays an integer where all totals of cost and estimate are whole, and exactly so.
+  // The estimate stays an integer if every sum of a cost and an estimate is an exact integer.
   NodeId EstimateIfOpen(int heuristic) {
     constexpr Range kExact{-(int64_t{1} << 40), int64_t{1} << 40};
     Graph& graph = builder_.graph;

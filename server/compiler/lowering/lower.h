@@ -32,10 +32,10 @@ struct Scoring {
 };
 
 struct Form {
-  std::optional<Scoring> descent;  // The two entries for one, instead of the whole module.
+  std::optional<Scoring> descent;  // If set, only a descent's two entries are made.
   bool best = false;               // For a search that has time to wait for the compile.
   bool rolled_loops = false;       // Small code even where fast code would fit.
-  bool action_tables = false;      // Wherever they can be made, even if they would not pay.
+  bool action_tables = false;      // Make tables even if they would not pay.
 };
 
 // Throws `TooLarge`.

@@ -96,7 +96,7 @@ void Translator::Observe(const Symbol& value) {
 }
 
 void Translator::RunBranches(const Stmt& stmt) {
-  builder_.Block([&](Label end) {
+  builder_.Section([&](Label end) {
     for (const language::Branch& branch : stmt.branches) {
       const NodeId holds = Condition(branch.condition);
       const bool last =
@@ -105,25 +105,17 @@ void Translator::RunBranches(const Stmt& stmt) {
         Run(branch.body);
         if (!last) builder_.Jump(Graph::kTrue, end);
       });
-      if (last) return Symbol();
+      if (last) return;
     }
     Run(stmt.body);
-    return Symbol();
   });
 }
 
 void Translator::RunLoop(const Stmt& stmt) {
   const Symbol items = Iterable(stmt.clause->items);
   // The outer loop's labels come back however this one is left.
-  struct OuterLabels {
-    CallFrame* frame;
-    Label break_loop = frame->break_loop;
-    Label continue_loop = frame->continue_loop;
-    ~OuterLabels() {
-      frame->break_loop = break_loop;
-      frame->continue_loop = continue_loop;
-    }
-  } const outer{frame_};
+  const Setting outer_break(frame_->break_loop, frame_->break_loop);
+  const Setting outer_continue(frame_->continue_loop, frame_->continue_loop);
   builder_.Block([&](Label end) {
     frame_->break_loop = end;
     builder_.ForEach(items, &stmt, [&](const Symbol& item, NodeId) {
@@ -138,19 +130,18 @@ void Translator::RunLoop(const Stmt& stmt) {
   });
 }
 
-// The body is run again for each pick, so here it takes just one: the one that the odometer shows.
+// An action's body is run once for each combination of picks, so this binds only the current pick.
 void Translator::Choose(const Clause& clause) {
   Symbol items = Iterable(clause.items);
   if (!clause.filters.empty() || clause.pattern.unpacks()) {
     std::vector<Item> passing = ItemsOf(builder_, items);
     for (Item& item : passing) {
-      item.present = NodeOf(graph_, builder_.If(
-                                        item.present,
-                                        [&] {
-                                          Bind(clause.pattern, item.value);
-                                          return Boolean(graph_, AllHold(clause.filters));
-                                        },
-                                        [&] { return Boolean(graph_, Graph::kFalse); }));
+      const auto passes = [&] {
+        Bind(clause.pattern, item.value);
+        return Boolean(graph_, AllHold(clause.filters));
+      };
+      const auto absent = [&] { return Boolean(graph_, Graph::kFalse); };
+      item.present = NodeOf(graph_, builder_.If(item.present, passes, absent));
     }
     items = ListOf(std::move(passing));
   }

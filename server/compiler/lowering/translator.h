@@ -58,7 +58,7 @@ class Translator {
   };
   class Entered;
 
-  // Runs `lower`, and gives a fault of type this place.
+  // Runs `lower`, and reports any `TypeFault` at `location`.
   template <typename Lower>
   auto At(language::Location location, const Lower& lower) -> decltype(lower());
 

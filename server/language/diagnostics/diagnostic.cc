@@ -27,8 +27,9 @@ std::string_view SkipCodePoints(std::string_view text, int count) {
   return text.substr(at);
 }
 
-// A control character could drive the reader's terminal.
-std::string Printable(std::string_view text) {
+// A control character could drive the reader's terminal. Each is replaced by one code point, and
+// not by an escape, so that columns stay right.
+std::string WithoutControls(std::string_view text) {
   std::string out;
   for (size_t at = 0; at < text.size();) {
     const char32_t code = NextCodePoint(text, at);
@@ -66,9 +67,6 @@ DiagnosticError::DiagnosticError(std::vector<Diagnostic> diagnostics)
     : InputError(RenderAll(diagnostics)),
       diagnostics_(std::make_shared<std::vector<Diagnostic>>(std::move(diagnostics))) {}
 
-DiagnosticError::DiagnosticError(Diagnostic diagnostic)
-    : DiagnosticError(std::vector<Diagnostic>{std::move(diagnostic)}) {}
-
 Source::Source(std::string file, std::string text)
     : file_(std::move(file)), text_(std::move(text)), line_starts_{0} {
   for (size_t at = 0; at < text_.size(); ++at) {
@@ -97,17 +95,17 @@ Diagnostic Source::Diagnose(Location location, std::string message, std::string 
   const int skipped =
       location.column > kLongestShownLine ? location.column - kLongestShownLine / 2 : 0;
   const std::string lead = skipped > 0 ? "..." : "";
-  message = Printable(message);
-  hint = Printable(hint);
-  return {
-      .file = file_,
-      .line = location.line,
-      .column = location.column,
-      .length = std::max(1, std::min(location.length, room)),
-      .message = std::move(message),
-      .hint = std::move(hint),
-      .source_line = lead + Printable(Shorten(SkipCodePoints(line, skipped), kLongestShownLine)),
-      .source_column = location.column - skipped + static_cast<int>(lead.size())};
+  message = WithoutControls(message);
+  hint = WithoutControls(hint);
+  return {.file = file_,
+          .line = location.line,
+          .column = location.column,
+          .length = std::max(1, std::min(location.length, room)),
+          .message = std::move(message),
+          .hint = std::move(hint),
+          .source_line =
+              lead + WithoutControls(Shorten(SkipCodePoints(line, skipped), kLongestShownLine)),
+          .source_column = location.column - skipped + static_cast<int>(lead.size())};
 }
 
 }  // namespace puzzled::language

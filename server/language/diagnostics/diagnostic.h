@@ -40,7 +40,7 @@ class InputError : public std::runtime_error {
 class DiagnosticError : public InputError {
  public:
   explicit DiagnosticError(std::vector<Diagnostic> diagnostics);
-  explicit DiagnosticError(Diagnostic diagnostic);
+  explicit DiagnosticError(Diagnostic fault) : DiagnosticError(std::vector{std::move(fault)}) {}
   const std::vector<Diagnostic>& diagnostics() const { return *diagnostics_; }
 
  private:

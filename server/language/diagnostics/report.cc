@@ -4,7 +4,6 @@
 #include <tuple>
 
 #include "base/spelling.h"
-#include "base/text.h"
 #include "model/limits.h"
 
 namespace puzzled::language {

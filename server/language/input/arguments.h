@@ -8,7 +8,7 @@
 
 namespace puzzled::language {
 
-// Reads it into the parameter, as the kind of value that the default is. Throws `InputError`.
+// Reads `argument` into the parameter, as a value shaped like its default. Throws `InputError`.
 void ReadArgument(const Argument& argument, Parameter& parameter);
 
 // `did you mean "right"?`, where `value` is a text close to one of the domain's.

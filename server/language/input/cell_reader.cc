@@ -23,7 +23,7 @@ struct TypedWord {
 };
 using TypedWords = std::vector<TypedWord>;
 
-// Stops once there are more than any state has.
+// Stops once there are more words than any state has cells.
 TypedWords SplitWords(std::string_view text, std::string_view separators, bool trim) {
   TypedWords words;
   for (size_t at = 0; at < text.size() && words.size() <= kMaxStateCells;) {
@@ -115,7 +115,7 @@ class CellReader {
     return Shorten(Joined(names, ", "), 200);
   }
 
-  // 724506831 and .X..O.OXX, where no value is longer than one character.
+  // Reads runs such as 724506831 and .X..O.OXX, if no value is longer than one character.
   void TryCharacters(std::string_view text) {
     std::string separators(kAllSeparators);
     bool has_digits = false;
@@ -196,7 +196,7 @@ class CellReader {
   std::span<const CellName> cells_;
   CellOptions options_;
   std::optional<std::vector<uint64_t>> reading_;
-  std::string fault_;  // Of the first reading that had the right number of values.
+  std::string fault_;  // Why the first reading with the right number of values failed.
   size_t characters_ = 0;
 };
 

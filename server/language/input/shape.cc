@@ -16,7 +16,7 @@ namespace {
 
 using Type = Value::Type;
 
-// A default may be long, and its beginning says as much as the rest.
+// Only this many of a long default's items are used to infer its shape.
 constexpr size_t kMostSamples = 4096;
 
 Type CommonType(std::span<const Value> samples) {

@@ -26,13 +26,13 @@ struct Shape {
   const Shape& Item(size_t place) const;
 };
 
-// True, true, yes, on, T, 1 and their opposites.
+// Reads True, true, yes, on, T, 1 and their opposites.
 std::optional<bool> ReadBoolean(std::string_view word);
 
 // A whole decimal as an integer; any other value as it is.
 Value WholeAsInteger(const Value& value);
 
-// Where `text[at]` is a quote that is closed later: what it holds, with `at` moved past its end.
+// If a quoted text begins at `at` and is closed, returns its contents and moves `at` past it.
 std::optional<std::string> TakeQuoted(std::string_view text, size_t& at);
 
 // Reads `text` as a value of `shape`: a literal as a file or JSON would have it, in which texts

@@ -295,7 +295,7 @@ class TableReader {
   const char separator_;
   std::vector<TableRow> rows_;
   size_t width_ = 0;
-  bool decimal_point_ = false;  // Whether some number shows that the file uses it.
+  bool decimal_point_ = false;  // Whether some number proves that the file uses this mark.
   bool decimal_comma_ = false;
 };
 

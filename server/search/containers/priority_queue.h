@@ -101,8 +101,8 @@ class PriorityQueue {
   TieBreak tie_break_ = search_.options.tie_break;
   bool newest_first_ = NewestGoesFirst(tie_break_);
   Array<Entry> heap_{search_.budget};
-  Array<Entry> front_{
-      search_.budget};  // A stack of buckets that were the best when made, and skip the heap.
+  // A stack of buckets that were the best when made, and skip the heap.
+  Array<Entry> front_{search_.budget};
   Array<Bucket> buckets_{search_.budget};
   Array<uint32_t> free_buckets_{search_.budget};
   Array<NodeId> next_{search_.budget};               // For each node, the next in its bucket.

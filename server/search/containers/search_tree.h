@@ -79,9 +79,8 @@ class SearchTree {
     return AddInRoom(record, child.state, child.move, child.step_cost);
   }
 
-  void AddTraceId(uint64_t trace_id) {
-    trace_ids_.push_back(trace_id);
-  }  // For the next node to be added.
+  // For the next node to be added.
+  void AddTraceId(uint64_t trace_id) { trace_ids_.push_back(trace_id); }
 
   // Adding a node for which there is room keeps references and views good.
   bool HasRoomFor(size_t nodes) const { return size_ + nodes <= records_.size(); }

@@ -1,7 +1,7 @@
-// One request, as a handler sees it.
+// The handlers, and one request as they see it.
 //
 // The way through this library: endpoints.cc takes a call from gRPC and makes it a `Transport`.
-// The `Dispatcher` authenticates and admits it, and runs its handler (handlers.h) on a thread of
+// The `Dispatcher` authenticates and admits it, and runs its handler on a thread of
 // its own. The handler is plain code: it reads the request from the `Call`, sends answers through
 // it, and throws to refuse. Only endpoints.cc and server.cc know gRPC.
 #pragma once
@@ -111,5 +111,26 @@ class Call {
   Budget buffers_{{}, &job_};  // The request and the unsent messages count as the server's memory.
   size_t charged_unsent_ = 0;
 };
+
+// One function for each call of services.proto. Each reads its request and sends its answers.
+using Handler = void (*)(Call&);
+
+// In search_handlers.cc.
+void HandleSolve(Call& call);
+void HandleExplore(Call& call);
+void HandleListStrategies(Call& call);
+
+// In grading_handlers.cc.
+void HandleVerify(Call& call);
+void HandleAudit(Call& call);
+void HandleListMoves(Call& call);
+
+// In catalog_handlers.cc.
+void HandleListPuzzles(Call& call);
+void HandleGetPuzzle(Call& call);
+void HandleCheckPuzzle(Call& call);
+void HandleDecodeSource(Call& call);
+void HandlePutPuzzle(Call& call);
+void HandleDeletePuzzle(Call& call);
 
 }  // namespace puzzled::service

@@ -6,8 +6,8 @@
 #include "base/decode.h"
 #include "base/text.h"
 #include "catalog/names.h"
+#include "service/handlers/call.h"
 #include "service/handlers/describe.h"
-#include "service/handlers/handlers.h"
 #include "service/wire/clip.h"
 #include "service/wire/errors.h"
 

@@ -28,7 +28,9 @@ void WriteStart(Session& session, v1::Position& out) {
   Model& model = session.model();
   const States start = model.Starts().first(model.traits().words);
   session.Writer().WritePosition(start, true, out);
-  WriteStatus(model, start, out);
+  const Status status = model.TestOne(start);
+  WriteStatus(status, status == Status::kOpen ? std::optional<Reason>() : model.WhyStatus(start),
+              out);
 }
 
 void WriteDescription(Session& session, const PuzzleFile& puzzle,

@@ -6,7 +6,7 @@
 #include "grading/list_moves.h"
 #include "grading/reading/plan_reader.h"
 #include "grading/verify.h"
-#include "service/handlers/handlers.h"
+#include "service/handlers/call.h"
 #include "service/handlers/session.h"
 #include "service/wire/declarations.h"
 #include "service/wire/enums.h"

@@ -4,11 +4,11 @@
 #include <cmath>
 
 #include "search/search.h"
-#include "service/handlers/handlers.h"
+#include "service/handlers/call.h"
+#include "service/handlers/event_stream.h"
 #include "service/handlers/session.h"
 #include "service/wire/declarations.h"
 #include "service/wire/enums.h"
-#include "service/wire/event_stream.h"
 #include "service/wire/options.h"
 
 namespace puzzled::service {

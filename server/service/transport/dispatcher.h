@@ -9,7 +9,6 @@
 
 #include "scheduler/worker_pool.h"
 #include "service/handlers/call.h"
-#include "service/handlers/handlers.h"
 #include "service/monitoring/metrics.h"
 
 namespace puzzled::service {

@@ -53,10 +53,7 @@ void StateWriter::WritePacked(States state, v1::Node& out) const {
   const auto append = [&](States words) {
     bytes.append(reinterpret_cast<const char*>(words.data()), words.size_bytes());
   };
-  if (beliefs_ == nullptr) {
-    append(state);
-    return;
-  }
+  if (beliefs_ == nullptr) return append(state);
   out.mutable_possible()->set_count(beliefs_->MemberCount(state));
   for (const State& member : beliefs_->Members(state, kMaxPossibleStates)) append(member);
 }
@@ -74,13 +71,6 @@ void WriteStatus(Status status, const std::optional<Reason>& reason, v1::Positio
   if (!reason) return;
   out.set_why(Clip(reason->why));
   out.set_line(reason->line);
-}
-
-void WriteStatus(Model& model, States state, v1::Position& out) {
-  const Status status = model.TestOne(state);
-  std::optional<Reason> reason;
-  if (status != Status::kOpen) reason = model.WhyStatus(state);
-  WriteStatus(status, reason, out);
 }
 
 }  // namespace puzzled::service

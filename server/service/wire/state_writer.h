@@ -23,10 +23,7 @@ class StateWriter {
   // Into any message with the fields `state`, `picture` and `possible`.
   template <typename Message>
   void Write(States state, bool picture, Message& out) const {
-    if (beliefs_ != nullptr) {
-      WritePossible(state, picture, *out.mutable_possible());
-      return;
-    }
+    if (beliefs_ != nullptr) return WritePossible(state, picture, *out.mutable_possible());
     if (!WriteState(state, *out.mutable_state())) out.clear_state();
     if (picture) WritePicture(state, *out.mutable_picture());
   }
@@ -50,8 +47,5 @@ class StateWriter {
 };
 
 void WriteStatus(Status status, const std::optional<Reason>& reason, v1::Position& out);
-
-// Runs the model's tests on `state` to learn its status.
-void WriteStatus(Model& model, States state, v1::Position& out);
 
 }  // namespace puzzled::service

@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "compiler/lowering/values/constants.h"
-#include "compiler/lowering/values/numbers.h"
 #include "compiler/lowering/values/sequences.h"
 #include "compiler/lowering/values/unify.h"
 

@@ -25,7 +25,7 @@ struct Occurrences {
   NodeId first;  // If it is found.
 };
 
-// These give nothing where the words cannot be used whole.
+// These return nothing if the cells cannot be compared a word at a time.
 std::optional<Occurrences> FindInCells(Builder& builder, const Symbol& row, const Symbol& value);
 std::optional<NodeId> CellsEqual(Builder& builder, const Symbol& array, const Symbol& constant);
 

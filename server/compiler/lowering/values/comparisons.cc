@@ -34,7 +34,7 @@ NodeId CompareNumbers(Builder& builder, Op integers, Op decimals, const Symbol& 
   return graph.Make(decimals, {left, AsDecimal(builder, b, "an operand")});
 }
 
-// Two texts are equal if one's place among the other's options is the other's own.
+// Looks up `b` among the options of `a`, and compares the two indexes.
 NodeId TextsEqual(Builder& builder, const Symbol& a, const Symbol& b) {
   if (a.options == b.options) return builder.graph.Equal(a.node, b.node);
   const Value among = Value::List(a.options->values);

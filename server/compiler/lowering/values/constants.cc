@@ -16,7 +16,7 @@ int64_t BitsOf(const Value& number, Type::Kind kind) {
   return kind == Type::Kind::kDecimal ? std::bit_cast<int64_t>(number.number()) : number.integer();
 }
 
-// Arguments with their nodes numbered, so that values can be rebuilt from what the nodes come to.
+// Arguments with their nodes numbered, so that they can be rebuilt from the nodes' run-time values.
 class Template {
  public:
   Template(Builder& builder, std::span<const Symbol> arguments) {

@@ -33,13 +33,13 @@ class OptionSet {
 // An entry that is no value is a failure. Throws `TypeFault` if the rest are not of one type.
 Catalogue Collect(Builder& builder, std::span<const Value> values);
 
-// Of a constant's items, or with `dict_values` of its values. Remembered.
+// The cached catalogue of a constant's items, or with `dict_values` of its values.
 const Catalogue& CatalogueOf(Builder& builder, const Value& constant, bool dict_values = false);
 
 // What may be derived from a set of options. From `kColumn` up, the items at one place in each.
 enum Derivation : int64_t { kFlatItems, kFlatValues, kLookedUp, kWithoutRepeats, kColumn };
 
-// Of the values that `derive` gives. Remembered in `options`, by the derivation and its operand.
+// The catalogue of what `derive` gives, cached in `options` by the derivation and its operand.
 const Catalogue& Derive(Builder& builder, Options& options, int64_t derivation,
                         const Value& operand, const std::function<std::vector<Value>()>& derive);
 

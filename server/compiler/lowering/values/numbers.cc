@@ -87,7 +87,7 @@ Symbol DecimalBinary(Builder& builder, BinaryOp op, const Symbol& left, const Sy
   Graph& graph = builder.graph;
   const NodeId a = AsDecimal(builder, left, "an operand");
   const NodeId b = AsDecimal(builder, right, "an operand");
-  // The evaluator may be working in integers here. It gets the same while they are small.
+  // The evaluator may hold integers here. Its result is the same as long as they are small.
   const bool maybe_integers = op != BinaryOp::kDivide && (left.widened || !left.is_decimal()) &&
                               (right.widened || !right.is_decimal());
   NodeId result = kNoNode;

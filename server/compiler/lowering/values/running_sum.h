@@ -16,7 +16,7 @@ class Builder;
 
 class RunningSum {
  public:
-  // Nothing unless the heuristic is such a sum, of integers, and cannot fail.
+  // Returns nothing unless the heuristic is such a sum, of integers, and cannot fail.
   static std::optional<RunningSum> Of(const language::Instance& instance, int heuristic,
                                       Budget& budget);
 
@@ -31,7 +31,7 @@ class RunningSum {
   static constexpr size_t kBitsOfALookup = 8;  // As `GatherSum` takes them.
 
   size_t slot_ = 0;
-  size_t bits_ = 0;  // Of the cells that have terms.
+  size_t bits_ = 0;  // The total width of the cells that have terms.
   size_t writes_ = 0;
   std::map<const language::Variable*, std::vector<int64_t>> terms_;  // By cell, then by its bits.
 };

@@ -85,7 +85,7 @@ View ViewOfConstant(Builder& builder, const Value& constant) {
   return {builder.graph.Integer(size), size, at, constant.is_dict()};
 }
 
-// The list's places as they stand, with or without an item in them.
+// A view of all the list's places, including those whose item is absent.
 View ViewOfPlaces(Builder& builder, const Symbol& list) {
   const auto size = static_cast<int64_t>(list.items->size());
   const auto at = [&builder, list, size](NodeId place) {

@@ -37,7 +37,7 @@ struct Symbol {
   Shape shape = Shape::kNothing;
   Type::Kind number = Type::Kind::kInteger;
   bool widened = false;  // The evaluator may hold a narrower type of number here.
-  int depth = 0;         // Of lists and views within one another.
+  int depth = 0;         // How deeply lists and views are nested.
   NodeId node = kNoNode;
   Value constant;
   std::shared_ptr<Options> options;
@@ -72,7 +72,7 @@ struct Item {
 // A part of a state variable, as it was when it was read.
 struct Cells {
   const language::Variable* variable = nullptr;
-  std::vector<NodeId> words;  // The variable's own.
+  std::vector<NodeId> words;  // The words that hold the whole variable.
   size_t depth = 0;           // How many indexes lead here.
   NodeId first = Graph::kFalse;
 };
@@ -84,7 +84,7 @@ struct View {
   std::function<Symbol(NodeId)> at;
   bool distinct = false;
   std::optional<Cells> cells;
-  std::optional<NodeId> counts_from;  // It is the integers from this one up.
+  std::optional<NodeId> counts_from;  // Set if the items are the integers from this one up.
   int depth = 0;
 };
 
@@ -109,11 +109,11 @@ struct Options {
   std::vector<Value> values;
   Type type;
   std::optional<Flattened> flattened;
-  // By what was done and to what, which is kept alive so that its identity stays its own.
+  // By derivation and operand. The operand is kept alive, so that its address is not reused.
   std::map<std::pair<int64_t, const void*>, std::pair<Catalogue, Value>> derived;
 };
 
-// These give a constant where that is all there is to know.
+// These return a constant symbol if the value is known at compile time.
 Symbol Number(const Graph& graph, NodeId node, Type::Kind kind = Type::Kind::kInteger,
               bool widened = false);
 inline Symbol Boolean(const Graph& graph, NodeId node) {

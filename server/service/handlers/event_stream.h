@@ -18,12 +18,13 @@ struct EventForms {
 // Explore's messages are some of Solve's, with the same field numbers, so one type serves both.
 class EventStream final : public search::Observer {
  public:
-  EventStream(Call& call, Session& session, EventForms forms);
+  EventStream(Call& call, Session& session, EventForms forms)
+      : call_(call), session_(session), forms_(forms) {}
 
   void OnNode(const search::Node& node) override;
   void BeginPath(States start, double cost) override;
   void OnStep(const search::Step& step) override;
-  void EndPath() override;
+  void EndPath() override { SendSolution(false); }
   void OnPolicy(const search::Policy& policy) override;
 
   // Sends the nodes gathered so far. It may be called from a checkpoint at any moment.
@@ -38,9 +39,9 @@ class EventStream final : public search::Observer {
   size_t Charge(const google::protobuf::MessageLite& item);
 
   Call& call_;
-  Model& model_;
-  Budget& budget_;
-  StateWriter writer_;
+  Session& session_;
+  Model& model_ = session_.model();
+  StateWriter writer_ = session_.Writer();
   EventForms forms_;
 
   v1::Node node_;  // The node being written. It is outside `nodes_`, which a checkpoint may send.

@@ -1,4 +1,4 @@
-#include "service/wire/event_stream.h"
+#include "service/handlers/event_stream.h"
 
 #include <cmath>
 
@@ -22,18 +22,11 @@ static_assert(kSameNumbers<v1::SolveResponse, v1::ExploreResponse>);
 
 }  // namespace
 
-EventStream::EventStream(Call& call, Session& session, EventForms forms)
-    : call_(call),
-      model_(session.model()),
-      budget_(session.budget()),
-      writer_(session.Writer()),
-      forms_(forms) {}
-
 // Returns the item's size, and charges the budget for writing it, so that a search that does little
 // but write still reaches its checkpoints.
 size_t EventStream::Charge(const google::protobuf::MessageLite& item) {
   const size_t bytes = item.ByteSizeLong();
-  budget_.Tick(bytes / 2);
+  session_.budget().Tick(bytes / 2);
   return bytes;
 }
 
@@ -122,8 +115,6 @@ void EventStream::OnStep(const search::Step& step) {
   MakeRoom(Charge(written));
   written.Swap(solution_.mutable_solution()->add_steps());
 }
-
-void EventStream::EndPath() { SendSolution(false); }
 
 void EventStream::OnPolicy(const search::Policy& policy) {
   BeginSolution(policy.cost);
