@@ -9,6 +9,8 @@ add_executable(puzzled-compile native/compile_main.cc)
 target_include_directories(puzzled-compile PRIVATE ..)
 target_include_directories(puzzled-compile SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 if(PUZZLED_SANITIZE)
+  # This check looks for a mark before each function that is called, and generated code has none.
+  target_compile_options(puzzled_compiler PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
   target_compile_definitions(puzzled-compile PRIVATE PUZZLED_SANITIZED)
 endif()
 target_link_libraries(puzzled-compile PRIVATE LLVM)

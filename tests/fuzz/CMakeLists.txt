@@ -6,6 +6,4 @@ if(CMAKE_BUILD_TYPE STREQUAL "Fuzz")
   target_include_directories(fuzzer PRIVATE ..)
   target_link_libraries(fuzzer PRIVATE puzzled_compiler puzzled_grading)
   target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
-  # This check looks for a mark before each function that is called, and generated code has none.
-  target_compile_options(puzzled_compiler PRIVATE -fno-sanitize=function)
 endif()
