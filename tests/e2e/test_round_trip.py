@@ -30,11 +30,13 @@ TEXTS = [
     [":)", "(", "]", "goto L1"],
     ["else", "not", "n and at", "start"],
 ]
-NAMES = ["go", "goto", "done", "L1", "step", "start", "then", "Größe"]
+NAMES = ["go", "goto", "done", "L1", "step", "start", "then", "Größe", "Bound"]
 PICTURES = ["", 'show ""', "show [n, -n]", 'show "( )"\nshow "  1. go"', "show [[n, 1], [2, 3]]"]
 FORMS = [
     ["--full"],
     ["--full", "--no-pictures"],
+    ["--full", "--trace"],
+    ["--full", "--trace=full"],
     ["--json"],
     ["--json", "--pictures", "--trace=full"],
 ]
@@ -118,9 +120,7 @@ def test_verify_accepts_what_solve_prints(
 ) -> None:
     template, cost = KINDS[kind]
     (tmp_path / "p.puzzle").write_text(random_puzzle(template, seed), encoding="utf-8")
-    # Beside a policy, a trace in text is not printed as comments.
-    traced = [] if template in (POLICY, BRANCHING_PLAN) else [["--full", "--trace"]]
-    for form in FORMS + traced:
+    for form in FORMS:
         solved = cli("solve", "p.puzzle", *form, server=server)
         assert solved.returncode == 0, solved.stderr
         marked = cli("verify", "p.puzzle", "--plan=-", "--json", stdin=solved.stdout, server=server)
@@ -156,3 +156,13 @@ action right:
 win when at == "goal"
 """
     assert server.call("Verify", {"puzzle": {"source": source}, "plan": plan})["valid"] == valid
+
+
+def test_a_typed_step_is_not_taken_for_a_trace(server: Server) -> None:
+    source = """puzzle "Leap"
+state n: 0..2 = any
+action Bound(to in [2]):
+    n = to
+win when n == 2
+"""
+    assert server.call("Verify", {"puzzle": {"source": source}, "plan": "Bound 2"})["valid"]

@@ -39,11 +39,21 @@ bool IsNumberedLabel(std::string_view word) {
   return word.size() > 1 && word[0] == 'L' && std::ranges::all_of(word.substr(1), IsDigit);
 }
 
+// True for the lines of `solve --trace` that are not remarks: "Bound 2", and an event such as
+// "       generated  depth 1 ...". People keep such files, so these stay readable whatever a client
+// prints.
+bool IsTraceLine(std::string_view line) {
+  if (line.starts_with("Bound ")) return line.find_first_not_of("0123456789.,e+- ", 6) == line.npos;
+  return line.starts_with("       ") && line.find("  depth ") <= 16;
+}
+
 class PolicyTextReader {
  public:
   explicit PolicyTextReader(std::span<const std::string> action_names) {
     for (const std::string& name : action_names) action_names_.insert(FoldCase(name));
   }
+
+  bool started() const { return policy_.size() > 0; }
 
   void ReadLine(std::string_view text, int line) {
     line_ = line;
@@ -170,7 +180,7 @@ class PolicyTextReader {
 
   // Skips a line before the plan that has several words and names no action.
   bool PassOverTitle(std::string_view text) {
-    if (policy_.size() > 0 || std::ranges::count(text, ' ') < 2 || FirstWord(text).empty() ||
+    if (started() || std::ranges::count(text, ' ') < 2 || FirstWord(text).empty() ||
         text.find('(') != std::string_view::npos) {
       return false;
     }
@@ -255,11 +265,14 @@ WrittenPolicy ReadPolicy(Model& world, std::string_view text, Budget& budget) {
   }
   if (LooksLikeJson(TrimBlanks(text)))
     return ReadPolicyJson(TrimBlanks(text), world.traits().kind, budget);
+  // In a plan that the solver did not print, "Bound 2" is a step, right or wrong.
+  const bool printed =
+      text.find("\n   #1  ") != text.npos || text.find("\n# Solved: ") != text.npos;
   PolicyTextReader reader(world.ActionNames());
   for (int number = 1; !text.empty(); ++number) {
     const std::string_view line = text.substr(0, LineLength(text));
     budget.Tick(1 + line.size());
-    reader.ReadLine(line, number);
+    if (!printed || reader.started() || !IsTraceLine(line)) reader.ReadLine(line, number);
     text.remove_prefix(line.size());
     text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<size_t>(1, text.size()));
   }
