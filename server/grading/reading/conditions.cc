@@ -114,7 +114,9 @@ class ObservationConditions final : public Conditions {
   }
 
   void NoteUnobserved(std::vector<std::string>& notes) const override {
-    const auto expected = [&](auto name) { return observations_.contains(Keys(name).back()); };
+    const auto expected = [&](const auto& name) {
+      return observations_.contains(Keys(name).back());
+    };
     const size_t most = notes.size() + kMaxDiagnostics;
     for (const auto& [statement, targets] : targets_) {
       for (const auto& [condition, target, line] : statement->cases) {
