@@ -22,6 +22,8 @@ uint64_t StepsWorthCompiling() {
 
 // The nodes that a `Descent` expands one by one before it orders code of its own.
 constexpr uint64_t kNodesWorthADescent = 20'000;
+// The evaluator's steps, a tenth of a second's worth, after which a result says why it was slow.
+constexpr uint64_t kStepsWorthANote = 10'000'000;
 // The states that a search expands on the first code before it orders the best code.
 constexpr uint64_t kStatesWorthBestCode = 20'000;
 // A descent's code passes a state as arguments.
@@ -35,7 +37,7 @@ class SpecialisedRules final : public Rules, public std::enable_shared_from_this
   SpecialisedRules(std::shared_ptr<const language::Instance> instance, Findings findings,
                    Forced forced)
       : instance_(std::move(instance)),
-        findings_(findings),
+        findings_(std::move(findings)),
         forced_(forced),
         whole_(
             std::make_shared<Compilation>(instance_, Form{.best = forced.best_code,
@@ -57,6 +59,8 @@ class SpecialisedRules final : public Rules, public std::enable_shared_from_this
                                 Budget& budget) const override;
 
   bool integer_costs() const { return findings_.integer_costs; }
+  const std::string& obstacle() const { return findings_.obstacle; }
+  bool compiles() const { return findings_.obstacle.empty(); }
   const Forced& forced() const { return forced_; }
   Compilation& whole() const { return *whole_; }
   Compilation& best() const { return *best_; }
@@ -100,6 +104,9 @@ class SwitchingEngine final : public Engine {
 
   bool native() const override { return ran_natively_; }
   std::string compile_failure() const override {
+    if (choice_ != EngineChoice::kEvaluator && !rules_->compiles() &&
+        evaluator_->steps() > kStepsWorthANote)
+      return rules_->obstacle();
     return interest_ && rules_->whole().ended() ? rules_->whole().failure() : "";
   }
 
@@ -163,6 +170,10 @@ class SwitchingEngine final : public Engine {
   std::vector<std::string> TextsOf(size_t variable) const override {
     return evaluator_->TextsOf(variable);
   }
+  bool IsFreeForm(size_t variable) const override { return evaluator_->IsFreeForm(variable); }
+  std::string Respelled(size_t variable, std::string_view typed) const override {
+    return evaluator_->Respelled(variable, typed);
+  }
 
  private:
   size_t TestEntry() const { return goal_.empty() ? kTestEntry : kGoalTestEntry; }
@@ -176,7 +187,7 @@ class SwitchingEngine final : public Engine {
   bool Compiled() {
     if (whole_.attached()) [[likely]]
       return true;
-    if (choice_ == EngineChoice::kEvaluator) return false;
+    if (choice_ == EngineChoice::kEvaluator || !rules_->compiles()) return false;
     Compilation& compilation = rules_->whole();
     if (!interest_ && evaluator_->steps() > StepsWorthCompiling())
       interest_ = compilation.Request();
@@ -307,6 +318,7 @@ class SwitchingEngine final : public Engine {
 std::unique_ptr<Engine> SpecialisedRules::Start(language::Problem problem, EngineChoice choice,
                                                 Budget& budget) const {
   if (choice == EngineChoice::kNative) {
+    if (!compiles()) throw CompileFailure(obstacle());
     const Compilation::Interest interest = whole_->Request();
     for (; !whole_->ended(); budget.Check()) whole_->WaitAMoment();
     if (whole_->code() == nullptr) throw CompileFailure(whole_->failure());
@@ -321,7 +333,7 @@ std::unique_ptr<Engine> SpecialisedRules::Start(language::Problem problem, Engin
 std::shared_ptr<const Rules> Specialise(std::shared_ptr<const language::Instance> instance,
                                         Budget& budget, Forced forced) {
   Findings findings = CheckTypes(*instance, budget);
-  return std::make_shared<SpecialisedRules>(std::move(instance), findings, forced);
+  return std::make_shared<SpecialisedRules>(std::move(instance), std::move(findings), forced);
 }
 
 }  // namespace puzzled::compiler

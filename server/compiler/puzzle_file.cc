@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "base/text.h"
 #include "compiler/engine.h"
 #include "language/problem.h"
@@ -27,7 +29,7 @@ language::Value ValueOfDatum(const Datum& datum) {
     return Value::List(std::move(items));
   }
   const auto* object = std::get_if<Datum::Object>(&datum.value);
-  if (object == nullptr) throw language::ValueError("null is not a value of the puzzle language");
+  if (object == nullptr) return Value::None();
   Value dict = Value::Dict();
   for (const auto& [key, item] : *object) dict.Set(Value::Text(key), ValueOfDatum(item));
   return dict;
@@ -35,17 +37,31 @@ language::Value ValueOfDatum(const Datum& datum) {
 
 language::Value ValueOfField(std::string_view field, std::string_view name, const Datum& datum) {
   try {
+    if (field == "params" && std::holds_alternative<std::monostate>(datum.value))
+      throw language::ValueError("a parameter cannot be null; leave it out to keep its default");
     return ValueOfDatum(datum);
   } catch (const language::ValueError& error) {
     throw language::InputError(fmt::format("{}.{}: {}", field, Shorten(name, 200), error.what()));
   }
 }
 
-// Of a value that a state can hold.
+// Of a value that a state can hold. A set is a list, and a key that is no text is written out.
 Datum DatumOfValue(const language::Value& value) {
   if (value.is_bool()) return {value.boolean()};
   if (value.is_int()) return {value.integer()};
   if (value.is_text()) return {std::string(value.text())};
+  if (value.is_decimal())
+    return std::isinf(value.number()) ? Datum{Str(value)} : Datum{value.number()};
+  if (!value.is_collection()) return {};
+  if (value.is_dict()) {
+    Datum::Object entries;
+    for (size_t i = 0; i < value.size(); ++i) {
+      const language::Value& key = value.items()[i];
+      entries.push_back(
+          {key.is_text() ? Str(key) : SourceText(key), DatumOfValue(value.values()[i])});
+    }
+    return {std::move(entries)};
+  }
   Datum::List items;
   items.reserve(value.size());
   for (const language::Value& item : value.items()) items.push_back(DatumOfValue(item));
@@ -60,10 +76,11 @@ Puzzle::Domain DescribeDomain(const language::Domain& domain) {
   using enum Puzzle::Domain::Form;
   return {.form = domain.form == language::Domain::Form::kBool    ? kBool
                   : domain.form == language::Domain::Form::kRange ? kRange
+                  : domain.form == language::Domain::Form::kAny   ? kAny
                                                                   : kList,
           .text = domain.Text(),
           .low = domain.low,
-          .size = domain.size,
+          .size = domain.form == language::Domain::Form::kAny ? 0 : domain.size,
           .at = [domain](uint64_t place) { return DatumOfValue(domain.At(place)); }};
 }
 
@@ -72,7 +89,7 @@ Puzzle::Parameter::Type TypeOfParameter(const language::Value& value) {
   if (value.is_bool()) return kBool;
   if (value.is_int()) return kInteger;
   if (value.is_decimal()) return kDecimal;
-  if (value.is_text()) return kText;
+  if (!value.is_collection()) return kText;
   if (value.is_dict()) return kDict;
   return value.size() > 0 && value.items()[0].is_list() ? kTable : kList;
 }
@@ -87,7 +104,7 @@ std::optional<std::string> AsTyped(const language::Value& value) {
 class PosedFile final : public PosedPuzzle {
  public:
   PosedFile(std::shared_ptr<const Rules> rules, language::Problem problem)
-      : rules_(std::move(rules)), problem_(std::move(problem)) {}
+      : rules_(std::move(rules)), table_(problem.table), problem_(std::move(problem)) {}
 
   Model& MakeModel(EngineChoice choice, Budget& budget) override {
     engine_ = rules_->Start(std::move(problem_), choice, budget);
@@ -100,7 +117,7 @@ class PosedFile final : public PosedPuzzle {
     Datum::Object values;
     values.reserve(rules_->instance().variables().size());
     for (const language::Variable& variable : rules_->instance().variables()) {
-      const language::Value value = variable.Unpack(state.data());
+      const language::Value value = table_->Read(variable, state.data());
       if (value.weight() > max_values) return std::nullopt;
       max_values -= value.weight();
       values.push_back({variable.name, DatumOfValue(value)});
@@ -109,7 +126,7 @@ class PosedFile final : public PosedPuzzle {
   }
 
   Picture Draw(States state, Budget& budget) const override {
-    language::Picture drawn = rules_->instance().Draw(state, budget);
+    language::Picture drawn = rules_->instance().Draw(state, *table_, budget);
     Picture picture{.truncated = drawn.truncated};
     for (size_t block = 0; block < drawn.blocks.size(); ++block) {
       for (std::vector<std::string>& cells : drawn.blocks[block].rows) {
@@ -121,6 +138,7 @@ class PosedFile final : public PosedPuzzle {
 
  private:
   std::shared_ptr<const Rules> rules_;
+  std::shared_ptr<language::ValueTable> table_;
   language::Problem problem_;
   std::unique_ptr<Engine> engine_;
 };
@@ -167,6 +185,24 @@ class PuzzleFile final : public Puzzle {
     return names;
   }
 
+  std::vector<Slip> Slips(Budget& budget) const override {
+    const language::Program& program = instance().program();
+    std::vector<language::Diagnostic> found = program.slips;
+    if (program.kind == Kind::kGame && !program.actions.empty() && StartsStuck(budget)) {
+      found.push_back(program.source.Diagnose(
+          program.actions[0].location,
+          "no action is legal at the start, so the first player loses at once",
+          "`puzzle moves` shows why each is illegal"));
+      found.back().warning = !program.shares;
+    }
+    std::vector<Slip> slips;
+    slips.reserve(found.size());
+    for (const language::Diagnostic& slip : found)
+      slips.push_back({!slip.warning, slip.line, slip.column, slip.length, slip.message, slip.hint,
+                       slip.Render()});
+    return slips;
+  }
+
   std::unique_ptr<PosedPuzzle> Pose(const StateInput& start, const std::string& goal,
                                     Budget& budget) const override {
     language::StateInput input{start.text};
@@ -176,7 +212,7 @@ class PuzzleFile final : public Puzzle {
     language::Problem problem = language::MakeProblem(
         instance(), start.from_play ? language::StateInput{} : input, {goal}, budget);
     if (start.from_play) {
-      problem.starts = language::PackState(instance(), input);
+      problem.starts = language::PackState(instance(), input, *problem.table);
       problem.any_start = false;
     }
     return std::make_unique<PosedFile>(rules_, std::move(problem));
@@ -189,6 +225,16 @@ class PuzzleFile final : public Puzzle {
 
  private:
   const language::Instance& instance() const { return rules_->instance(); }
+
+  bool StartsStuck(Budget& budget) const try {
+    const auto model = rules_->Start(language::MakeProblem(instance(), {}, {}, budget),
+                                     EngineChoice::kEvaluator, budget);
+    Successors next(traits().words, budget);
+    model->Expand(model->Starts(), {}, next);
+    return next.size() == 0 && model->TestOne(model->Starts()) == Status::kOpen;
+  } catch (const std::runtime_error&) {
+    return false;  // A search that meets this fault will name it.
+  }
 
   std::shared_ptr<const Rules> rules_;
 };

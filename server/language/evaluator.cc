@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "language/input/state_reader.h"
 #include "language/run/actions.h"
 #include "language/run/goal.h"
 #include "language/run/interpreter.h"
@@ -29,9 +30,13 @@ Evaluator::Evaluator(std::shared_ptr<const Instance> instance,
       problem_(std::move(problem)),
       traits_(instance_->traits()),
       observations_(budget),
-      interpreter_(std::make_unique<Interpreter>(*instance_, budget)),
+      interpreter_(std::make_unique<Interpreter>(*instance_, *problem_->table, budget)),
       actions_(std::make_unique<Actions>(*instance_, *interpreter_, observations_, budget)) {
   traits_.any_start = problem_->any_start;
+  // A start of the request's own may bring in decimals where the file has none.
+  if (std::ranges::any_of(instance_->variables(), &Variable::interned) && !traits_.unit_costs &&
+      problem_->starts != instance_->start())
+    traits_.integer_costs = false;
   traits_.goal_replaced = problem_->goal.has_value();
   if (traits_.goal_replaced) traits_.parts_win = traits_.kind == Kind::kBlind;
 }
@@ -188,6 +193,14 @@ std::vector<std::string> Evaluator::ActionNames() const {
   std::vector<std::string> names;
   for (const ActionDecl& action : instance_->program().actions) names.push_back(action.name);
   return names;
+}
+
+std::string Evaluator::Respelled(size_t variable, std::string_view typed) const {
+  const Variable& named = instance_->variables()[variable];
+  ValueTable table;
+  const GoalPattern read =
+      ReadState(*instance_, {fmt::format("{}={}", named.name, typed)}, table, "value");
+  return SourceText(table.Read(named, read.bits.data()));
 }
 
 std::vector<std::string> Evaluator::TextsOf(size_t variable) const {

@@ -51,10 +51,16 @@ class Evaluator final : public Model {
   std::string Label(States state, uint32_t move) override;
   std::vector<MoveReport> Explain(States state) override;
   Reason WhyStatus(States state) override;
-  std::string StateText(States state) override { return instance_->StateText(state); }
+  std::string StateText(States state) override {
+    return instance_->StateText(state, *problem_->table);
+  }
   std::string ObservationText(uint32_t observation) override;
   std::vector<std::string> ActionNames() const override;
   std::vector<std::string> TextsOf(size_t variable) const override;
+  bool IsFreeForm(size_t variable) const override {
+    return variable < instance_->variables().size() && !instance_->variables()[variable].plain();
+  }
+  std::string Respelled(size_t variable, std::string_view typed) const override;
 
  private:
   struct Verdict {

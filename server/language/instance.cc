@@ -11,6 +11,22 @@ namespace {
 
 constexpr size_t kCellOverhead = 4;
 
+std::string VariableText(const Variable& variable, const Value& value) {
+  return variable.plain() ? StateValueText(value) : SourceText(value);
+}
+
+// Whether it reads best in rows: it is a rectangle of single values. Pairs are likelier to be
+// places.
+bool LooksLikeGrid(const Variable& variable, const Value& value) {
+  if (!variable.interned()) return variable.dimensions.size() > 1 && variable.plain();
+  if (!value.is_list() || value.size() < 2) return false;
+  return std::ranges::all_of(value.items(), [&](const Value& row) {
+    return row.is_list() && row.size() == value.items()[0].size() &&
+           row.size() > (row.is(Flavor::kTuple) ? 2 : 1) &&
+           std::ranges::none_of(row.items(), &Value::is_collection);
+  });
+}
+
 // Adds values to a picture until its bytes run out.
 class Painter {
  public:
@@ -75,26 +91,21 @@ class Painter {
 
 Instance::Instance(std::shared_ptr<const Program> program, std::span<const Argument> arguments,
                    Budget& budget)
-    : program_(std::move(program)) {
+    : program_(std::move(program)),
+      folds_(program_->expression_count),
+      constants_(program_->constants.size()),
+      variables_(program_->variables.size()) {
   Binder(*this, arguments, budget).Run();
 }
 
-std::vector<NamedValue> Instance::Unpack(States state) const {
-  std::vector<NamedValue> values;
-  values.reserve(variables_.size());
-  for (const Variable& variable : variables_)
-    values.push_back({variable.name, variable.Unpack(state.data())});
-  return values;
-}
-
-std::string Instance::StateText(States state) const {
+std::string Instance::StateText(States state, const ValueTable& table) const {
   std::string text;
   for (const Variable& variable : variables_) {
     if (text.size() > kMaxTextBytes) break;
     text.append(text.empty() ? "" : ", ")
         .append(variable.name)
         .append("=")
-        .append(StateValueText(variable.Unpack(state.data())));
+        .append(VariableText(variable, table.Read(variable, state.data())));
   }
   return text;
 }
@@ -107,26 +118,29 @@ std::string Instance::Signature(int action) const {
   return names.empty() ? decl.name : decl.name + "(" + Joined(names, ", ") + ")";
 }
 
-Picture Instance::Draw(States state, Budget& budget, size_t max_bytes) const {
+Picture Instance::Draw(States state, ValueTable& table, Budget& budget, size_t max_bytes) const {
   Painter painter(max_bytes);
   if (program_->shows.empty()) {
-    const auto is_grid = [](const Variable& variable) { return variable.dimensions.size() > 1; };
+    const auto is_grid = [&](const Variable& variable) {
+      return LooksLikeGrid(variable, table.Read(variable, state.data()));
+    };
     if (std::ranges::none_of(variables_, is_grid)) {
-      painter.AddLines(StateText(state));
+      painter.AddLines(StateText(state, table));
       return std::move(painter).Finish();
     }
     for (const Variable& variable : variables_) {
-      const Value value = variable.Unpack(state.data());
-      painter.AddLines(variable.name + (is_grid(variable) ? ":" : "=" + StateValueText(value)));
+      const Value value = table.Read(variable, state.data());
+      painter.AddLines(variable.name +
+                       (is_grid(variable) ? ":" : "=" + VariableText(variable, value)));
       if (is_grid(variable)) painter.Add(value);
     }
     return std::move(painter).Finish();
   }
-  Interpreter interpreter(*this, budget);
+  Interpreter interpreter(*this, table, budget);
   interpreter.Attempt(state, "one picture", [&] {
     for (const ExpressionDecl& show : program_->shows) {
       interpreter.Enter(show);
-      painter.Add(interpreter.Evaluate(show.value));
+      painter.Add(Snapshot(interpreter.Evaluate(show.value)));
     }
   });
   return std::move(painter).Finish();

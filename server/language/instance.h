@@ -8,8 +8,10 @@
 #include <string>
 #include <vector>
 
-#include "language/bind/layout.h"
+#include "language/bind/folds.h"
 #include "language/program.h"
+#include "language/state/layout.h"
+#include "language/state/value_table.h"
 #include "language/values/value.h"
 #include "model/budget.h"
 #include "model/limits.h"
@@ -39,15 +41,6 @@ struct Parameter {
   Value row_numbers;  // Where it was read from a table: the row of the file that gave each item.
 };
 
-// A constant expression's value, or else why and where it fails once it is reached.
-struct Folded {
-  Value value;
-  std::string error;
-  Location error_location;
-
-  bool failed() const { return !error.empty(); }
-};
-
 // What one `show` draws.
 struct PictureBlock {
   bool is_text = false;  // Each row is then one cell: a line.
@@ -74,36 +67,33 @@ class Instance {
   const Value& constant(int index) const { return constants_[index]; }
 
   // Not null for a `constant` expression that is no part of a larger one, in any action, test,
-  // heuristic, helper, `show` or "why". That includes literals and the names of constants.
-  const Folded* folded(const Expr& expr) const {
-    const int place = folded_places_[expr.id];
-    return place < 0 ? nullptr : &folded_[place];
-  }
+  // heuristic, helper, `show` or "why", unless it gives an iterator or a range too long to list.
+  const Folded* folded(const Expr& expr) const { return folds_.of(expr); }
 
   // `integer_costs` is proved without types, so it may be false of costs that are all whole.
   const Traits& traits() const { return traits_; }
   size_t bytes() const { return bytes_; }  // Roughly what keeping this costs, with its program.
 
-  // The file's start, with each `any` variable at its first value.
+  // The file's start, with each `any` variable at its first value. It suits any `ValueTable`.
   const State& start() const { return start_; }
 
-  std::vector<NamedValue> Unpack(States state) const;  // Arrays are lists.
-  std::string StateText(States state) const;           // "m=3, c=3, boat=1"
-  std::string Signature(int action) const;             // "cross(dm, dc)"
+  std::string StateText(States state, const ValueTable& table) const;  // "m=3, c=3, boat=1"
+  std::string Signature(int action) const;                             // "cross(dm, dc)"
 
   // What the `show` lines draw, or else the variables, cut off at about `max_bytes` (a cell counts
   // its text and 4 more). Throws `RuleError` and `Stopped`.
-  Picture Draw(States state, Budget& budget, size_t max_bytes = kMaxPictureBytes) const;
+  Picture Draw(States state, ValueTable& table, Budget& budget,
+               size_t max_bytes = kMaxPictureBytes) const;
 
  private:
   friend class Binder;
 
   std::shared_ptr<const Program> program_;
+  Folds folds_;
+  ValueTable starts_;  // Holds the starts of the variables without a domain.
   std::vector<Parameter> parameters_;
   std::vector<Value> constants_;
   std::vector<Variable> variables_;
-  std::vector<int> folded_places_;
-  std::vector<Folded> folded_;
   Traits traits_;
   State start_;
   size_t bytes_ = 0;

@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "language/bind/odometer.h"
 #include "language/input/state_reader.h"
 #include "language/run/interpreter.h"
+#include "language/state/odometer.h"
 
 namespace puzzled::language {
 namespace {
@@ -34,17 +34,18 @@ Location FirstAny(const Program& program) {
 }
 
 // The states of `odometer` that meet every top-level `require`.
-std::vector<Word> FilterStarts(const Instance& instance, Odometer& odometer, Budget& budget) {
+std::vector<Word> FilterStarts(const Instance& instance, Odometer& odometer, ValueTable& table,
+                               Budget& budget) {
   const Program& program = instance.program();
-  Interpreter interpreter(instance, budget);
+  Interpreter interpreter(instance, table, budget);
   std::vector<Word> starts;
   size_t furthest = 0;  // The requirement that the most nearly fitting state failed.
   State nearest;
   const auto describe = [&](const State& state) {
-    return "the start is " + Shorten(instance.StateText(state), 300);
+    return "the start is " + Shorten(instance.StateText(state, table), 300);
   };
   try {
-    const Meter::Scope scope(interpreter.meter());
+    const Interpreter::Session session(interpreter);
     interpreter.meter().Allow(kMaxConstantSteps, "finding the starts");
     do {
       const State& state = odometer.state();
@@ -83,11 +84,11 @@ std::vector<Word> FilterStarts(const Instance& instance, Odometer& odometer, Bud
   }
 }
 
-GoalPattern MakeGoal(const Instance& instance, const StateInput& input) {
+GoalPattern MakeGoal(const Instance& instance, const StateInput& input, ValueTable& table) {
   const Program& program = instance.program();
   if (program.kind == Kind::kGame)
     throw InputError("a game takes no goal: its own tests say who wins");
-  GoalPattern goal = ReadState(instance, input, "goal");
+  GoalPattern goal = ReadState(instance, input, table, "goal");
   const auto first = std::ranges::find_if(
       program.tests, [](const TestDecl& test) { return test.kind != TestKind::kLose; });
   goal.place = first - program.tests.begin();
@@ -100,7 +101,8 @@ GoalPattern MakeGoal(const Instance& instance, const StateInput& input) {
 
 Problem MakeProblem(const Instance& instance, const StateInput& start, const StateInput& goal,
                     Budget& budget) {
-  GoalPattern pattern = ReadState(instance, start, "start");
+  Problem problem;
+  GoalPattern pattern = ReadState(instance, start, *problem.table, "start");
   FillFromFile(instance, pattern);
   Odometer odometer(instance, pattern);
   if (odometer.count() > kMaxStarts) {
@@ -108,15 +110,14 @@ Problem MakeProblem(const Instance& instance, const StateInput& start, const Sta
                 fmt::format("`any` gives too many starts: the limit is {}", kMaxStarts),
                 "they are counted before `require` filters them");
   }
-  Problem problem;
   problem.any_start = odometer.count() > 1 || (start.empty() && instance.traits().any_start);
-  if (!goal.empty()) problem.goal = MakeGoal(instance, goal);
-  problem.starts = FilterStarts(instance, odometer, budget);
+  if (!goal.empty()) problem.goal = MakeGoal(instance, goal, *problem.table);
+  problem.starts = FilterStarts(instance, odometer, *problem.table, budget);
   return problem;
 }
 
-State PackState(const Instance& instance, const StateInput& input) {
-  GoalPattern pattern = ReadState(instance, input, "state");
+State PackState(const Instance& instance, const StateInput& input, ValueTable& table) {
+  GoalPattern pattern = ReadState(instance, input, table, "state");
   FillFromFile(instance, pattern);
   for (const Variable& variable : instance.variables()) {
     for (size_t cell = 0; cell < variable.cells; ++cell) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -31,6 +32,9 @@ struct GoalPattern {
 };
 
 struct Problem {
+  // What the numbers in these states, and in all that follow from them, stand for. It must not
+  // outlive the instance.
+  std::shared_ptr<ValueTable> table = std::make_shared<ValueTable>();
   std::vector<Word> starts;  // One or more states, end to end.
   bool any_start = false;    // Some variable was left at `any`.
   std::optional<GoalPattern> goal;
@@ -54,6 +58,6 @@ Problem MakeProblem(const Instance& instance, const StateInput& start, const Sta
 
 // One state from anywhere in a search, so held to the domains but to no top-level `require`.
 // Variables left out keep the file's start, which must not be `any`. Throws `InputError`.
-State PackState(const Instance& instance, const StateInput& input);
+State PackState(const Instance& instance, const StateInput& input, ValueTable& table);
 
 }  // namespace puzzled::language

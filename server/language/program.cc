@@ -4,13 +4,27 @@
 
 #include "base/decode.h"
 #include "base/text.h"
-#include "language/check/checker.h"
+#include "language/check/analyzer.h"
 #include "language/check/dependence.h"
+#include "language/check/resolver.h"
 #include "language/diagnostics/report.h"
 #include "language/syntax/parser.h"
 #include "model/limits.h"
 
 namespace puzzled::language {
+
+bool Effects::Include(const Effects& other) {
+  bool grew = false;
+  for (const auto flag :
+       {&Effects::reads_state, &Effects::writes_state, &Effects::has_require, &Effects::has_choose,
+        &Effects::has_observe, &Effects::has_cost, &Effects::has_again, &Effects::has_known,
+        &Effects::has_print, &Effects::has_assert, &Effects::has_loop, &Effects::reads_domains,
+        &Effects::assigns_items, &Effects::mutates, &Effects::updates, &Effects::shares,
+        &Effects::advances, &Effects::sees_flavor}) {
+    if (other.*flag && !std::exchange(this->*flag, true)) grew = true;
+  }
+  return grew;
+}
 
 std::shared_ptr<const Program> Check(std::string_view source, std::string file) {
   auto program = std::make_shared<Program>();
@@ -23,7 +37,8 @@ std::shared_ptr<const Program> Check(std::string_view source, std::string file) 
                  "pass large data as a parameter");
   }
   const ParseResult parsed = Parse(*program, report);
-  Checker(*program, parsed, report).Run();
+  Resolver(*program, parsed, report).Run();
+  Analyze(*program, parsed, report);
   if (report.empty() && program->kind == Kind::kBlind) CheckDependence(*program, report);
   report.ThrowIfAny();
   return program;

@@ -13,15 +13,21 @@
 
 #include "language/diagnostics/diagnostic.h"
 #include "language/syntax/ast.h"
+#include "language/values/copy.h"
 #include "model/model.h"
 
 namespace puzzled::language {
 
 struct Local {
+  enum class Form : uint8_t {
+    kLet,    // Lasts to the end of its block, and holds a copy.
+    kBound,  // A parameter, a pick, or a loop's variable that nothing outside the loop reads.
+    kPlain,  // Assigned without `let`: it lasts for the whole function, and may be unset.
+  };
   std::string name;
   Location location;
-  bool declared_by_let = false;  // Any other local is read-only.
-  bool reassigned = false;       // It, or an item of it, is the target of some assignment.
+  Form form = Form::kBound;
+  bool reassigned = false;  // It, or an item of it, is the target of some assignment.
 };
 
 // What running some code may do, through the helpers that it calls too.
@@ -34,8 +40,20 @@ struct Effects {
   bool has_cost = false;
   bool has_again = false;
   bool has_known = false;
+  bool has_print = false;
+  bool has_assert = false;
+  bool has_loop = false;
+  bool reads_domains = false;  // It reads a variable that has a domain.
+  bool assigns_items = false;  // It changes a `let` or an array with a domain, which share nothing.
+  bool mutates = false;        // It changes some other list, dict or set in place.
+  bool updates = false;        // It has some other `+=` or its kin, which may do so.
+  bool shares = false;         // It does either, or binds a local without `let`.
+  bool advances = false;       // It tells an iterator from a list, as `next` does.
+  bool sees_flavor = false;    // It tells 1 from True or a tuple from a list, as `str` does.
 
-  // Whether only an action may run it, as a statement.
+  bool Include(const Effects& other);  // Returns whether that added any.
+
+  // Whether only an action may run it.
   bool acts() const {
     return writes_state || has_require || has_choose || has_observe || has_cost || has_again;
   }
@@ -48,17 +66,21 @@ struct Declaration {
   std::string comment;  // The `#` comment that ends its first line.
   std::vector<Local> locals;
   Effects effects;
+  std::vector<int> callees;  // The helpers that it calls or uses as values.
+  bool captured = false;     // A nested function or a generator may outlive it, and use its frame.
 };
 
 struct DomainSyntax {
-  enum class Form : uint8_t { kBool, kRange, kList };
+  enum class Form : uint8_t { kBool, kRange, kList, kAny };
   Form form = Form::kBool;
+  Value::Type type = Value::Type::kAbsent;  // With `kAny`: that of `int`, `str` or `float`.
   Location location;
   std::vector<Expr> operands;  // None; the two ends; or the list.
 };
 
 struct ConstantDecl : Declaration {
   bool is_param = false;
+  size_t unpacked = 0;  // For the whole of `const a, b = value`: how many names there are.
   std::optional<DomainSyntax> domain;
   Expr value;
 };
@@ -69,10 +91,21 @@ struct VariableDecl : Declaration {
   std::optional<Expr> start;  // None for `any`.
 };
 
+// A `def` or a `lambda`.
 struct HelperDecl : Declaration {
-  std::vector<Pattern> parameters;  // Plain names, in slots 0, 1, 2...
+  std::vector<Pattern> parameters;  // Plain names, in slots 0, 1, 2... Only the last is starred.
+  size_t defaults = 0;              // How many have a default: the last before a starred one.
+  int first_default = 0;            // Unless it is nested, those are constants from this one on.
   Body body;
-  bool returns_value = false;  // On every path; otherwise on none.
+  bool nested = false;
+  bool captures = false;  // It uses a local of a function around it.
+  bool cached = false;    // It has `@cache`.
+  bool is_generator = false;
+  bool recursive = false;       // It may call a helper that is still running.
+  bool returns_value = false;   // On some path.
+  bool always_returns = false;  // A value, on every path.
+
+  bool variadic() const { return !parameters.empty() && parameters.back().starred; }
 };
 
 struct RequirementDecl : Declaration {
@@ -83,6 +116,7 @@ struct RequirementDecl : Declaration {
 struct ActionDecl : Declaration {
   std::vector<Clause> parameters;  // Each walks `Distinct(items)`, on the state before the action.
   std::vector<int> label_slots;    // The names that the parameters bind, from left to right.
+  int first_body_slot = 0;
   bool parameters_read_state = false;
   Body body;
 };
@@ -118,6 +152,7 @@ struct Step {
 };
 
 struct Program {
+  Pool literals;
   Source source;
   Kind kind = Kind::kPuzzle;
   std::string title;
@@ -126,7 +161,7 @@ struct Program {
 
   std::vector<ConstantDecl> constants;
   std::vector<VariableDecl> variables;
-  std::vector<HelperDecl> helpers;  // Each calls only earlier ones.
+  std::vector<HelperDecl> helpers;
   std::vector<RequirementDecl> requirements;
   std::vector<ActionDecl> actions;
   std::vector<TestDecl> tests;
@@ -136,6 +171,9 @@ struct Program {
 
   int turn = -1;  // In a game, the last variable: `turn: 0..1 = 0`, which no statement assigns.
   int expression_count = 0;
+  // Whether two names may share a value that changes, so that each literal must be a fresh one.
+  bool shares = false;
+  std::vector<Diagnostic> slips;  // What is legal, but is probably a mistake.
 };
 
 // Parses and checks a file's bytes, in any encoding that `DecodeText` reads. `file` is its name in

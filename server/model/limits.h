@@ -28,6 +28,11 @@ inline constexpr int kMaxTreeDepth = 1'000;
 // call one another twice double at each level.
 inline constexpr uint64_t kMaxInlinedNodes = 1'000'000;
 
+// Calls within one another, as in Python; and the part of the stack that they may take, which
+// leaves the rest for one more tree of `kMaxTreeDepth`.
+inline constexpr int kMaxCallDepth = 1'000;
+inline constexpr size_t kMaxStackBytes = 4 << 20;
+
 // The items of one list or dict: four for each square of a 1,024 x 1,024 map, in 64 MiB.
 inline constexpr size_t kMaxItems = 1 << 22;
 // One text.
@@ -46,6 +51,8 @@ inline constexpr uint64_t kMaxExpansionSteps = 30'000'000;  // One expansion, te
 // The cells of a state, and its packed size. A state is copied for every successor.
 inline constexpr size_t kMaxStateCells = 1 << 16;
 inline constexpr size_t kMaxStateBytes = 8 << 10;
+// The items, at all depths, of a variable without a domain. Each action may copy them.
+inline constexpr uint64_t kMaxVariableWeight = 1 << 16;
 // The dimensions of one array.
 inline constexpr size_t kMaxDimensions = 8;
 // The combinations that `any` gives, before `require` filters them, and the memory of those left.
@@ -57,6 +64,9 @@ inline constexpr uint32_t kMaxOutcomes = 1'000'000;
 
 // A picture travels with each step of a solution.
 inline constexpr size_t kMaxPictureBytes = 64 << 10;
+
+// What one move prints, which is shown with it.
+inline constexpr size_t kMaxPrintedBytes = 4 << 10;
 
 // The size of rules that are compiled; larger ones run on the evaluator. LLVM's time grows faster
 // than the number of operations, and the other three bound the time and memory of lowering.

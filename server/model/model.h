@@ -16,6 +16,7 @@
 #include <span>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "model/budget.h"
@@ -94,6 +95,7 @@ struct MoveReport {
   std::optional<Reason> illegal;
   std::string illegal_picks;         // The world's picks that made it illegal.
   std::vector<PickReport> outcomes;  // Empty when it is illegal.
+  std::string printed;               // By `print`, over all of the world's picks.
 };
 
 class Model;
@@ -165,6 +167,12 @@ class Model {
   virtual std::vector<std::string> ActionNames() const = 0;
   // The texts that a variable can hold, given its place in `StateText`; none if it holds numbers.
   virtual std::vector<std::string> TextsOf(size_t /*variable*/) const { return {}; }
+  // Whether a variable's values vary in form, so that only `Respelled` can tell which a text means.
+  virtual bool IsFreeForm(size_t /*variable*/) const { return false; }
+  // A value of such a variable as `StateText` writes it. Throws `std::runtime_error` if it is none.
+  virtual std::string Respelled(size_t /*variable*/, std::string_view typed) const {
+    return std::string(typed);
+  }
 
   Status TestOne(States state) {
     Status status{};

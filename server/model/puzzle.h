@@ -72,7 +72,7 @@ class Puzzle {
   };
 
   struct Domain {
-    enum class Form : uint8_t { kBool, kRange, kList };
+    enum class Form : uint8_t { kBool, kRange, kList, kAny };  // Only `Unpack` reads a `kAny` cell.
     Form form = Form::kBool;
     std::string text;  // bool, 0..3, ["near", "far"]
     int64_t low = 0;   // The first value of a range.
@@ -111,6 +111,17 @@ class Puzzle {
     bool from_play = false;  // It was reached by moves, so need not be a legal start.
   };
 
+  // Something that a search can run, but that is probably a mistake.
+  struct Slip {
+    bool is_error = false;  // Checking the puzzle refuses it.
+    int line = 0;
+    int column = 0;
+    int length = 0;
+    std::string message;
+    std::string hint;
+    std::string rendered;  // All of that for a terminal.
+  };
+
   virtual ~Puzzle() = default;
 
   virtual Header header() const = 0;
@@ -119,6 +130,8 @@ class Puzzle {
   virtual std::vector<Parameter> Parameters() const = 0;
   virtual std::vector<Variable> Variables() const = 0;
   virtual std::vector<std::string> ActionNames() const = 0;
+
+  virtual std::vector<Slip> Slips(Budget& /*budget*/) const { return {}; }
 
   // An empty `goal` keeps the puzzle's own. `budget` must outlive the result.
   virtual std::unique_ptr<PosedPuzzle> Pose(const StateInput& start, const std::string& goal,

@@ -195,6 +195,63 @@ TEST(Types, ValuesThatDoubleOrNestWithoutEndAreLeftToTheEvaluator) {
   }
 }
 
+TEST(Engines, AgreeOnPlainPythonOverDomains) {
+  const Agreement agreement = CompareEngines({R"(puzzle "Plain"
+const needs = {"a": {0, 1}, "b": {2}}
+state x: 0..5 = any
+state row[3]: 0..5 = [1, 2, 3]
+state key: ["a", "b"] = any
+def halvings(n, least=1):
+    count = 0
+    while n > least:
+        n //= 2
+        count += 1
+    return count
+action go(k in 1..3):
+    for i in range(k):
+        last = row[-i - 1]
+    if x > 0: step = halvings(x + last)
+    q, r = divmod(x, k)
+    k += i
+    row[-1] = (step + q + r + k) % 6
+    print(row, q)
+    assert x != 5
+    require {x % 3, r} != needs[key] and not needs[key] < {0, 1, r}
+win when {x, row[0]} == {1, 2}
+)"});
+  EXPECT_GT(agreement.successors, 50);
+  EXPECT_GT(agreement.errors, 0);
+  EXPECT_LE(agreement.handed_back, agreement.errors * 2);
+}
+
+TEST(Engines, NameTheFirstLineThatIsNotCompiled) {
+  for (const auto& [statement, cause] : std::initializer_list<std::pair<const char*, const char*>>{
+           {R"(let v = 1 if x else "a")", "a value that may be an integer or a text"},
+           {"row = row[0:2]", "a slice"},
+           {"row.reverse()", "`.reverse()`"},
+           {"old = row; row[0] = 1; x = old[0]", "a local without `let`"},
+           {"for r in [row]: r[0] = 1", "changing a collection in place"},
+           {"require str((x, x)) != ''", "`str()` of a collection"},
+           {"x = down(x)", "recursion"},
+           {"require [x] != [None]", "a constant that holds `None`"},
+           {"x = len(free)", "`free`, which has no domain"}}) {
+    SCOPED_TRACE(statement);
+    const auto rules = RulesOf(
+        {fmt::format("puzzle \"P\"\nstate x: 0..1 = 0\nstate row[2]: 0..1 = 0\nstate free = []\n"
+                     "def down(n): return n and down(n - 1)\naction a:\n    {}\nwin when free\n",
+                     statement)});
+    Budget budget;
+    try {
+      rules->Start(MakeProblem(rules->instance(), {}, {}, budget), EngineChoice::kNative, budget);
+      ADD_FAILURE() << "it was compiled";
+    } catch (const CompileFailure& failure) {
+      EXPECT_NE(std::string(failure.what()).find(std::string("line 7 uses ") + cause),
+                std::string::npos)
+          << failure.what();
+    }
+  }
+}
+
 struct TypeCase {
   const char* statement;
   const char* message;
@@ -202,11 +259,6 @@ struct TypeCase {
 
 TEST(Types, AMixIsRefusedWithBothTypesAndItsLine) {
   for (const TypeCase& mix : std::initializer_list<TypeCase>{
-           {R"(let v = 1 if x else "a")", "an integer and a text"},
-           {R"(let v = [1, "a"][x])", "an integer and a text"},
-           {R"(for v in [1, "a"]: pass)", "an integer and a text"},
-           {"let v = 1; v = [x]", "an integer and a list of integers"},
-           {"let v = either(x)", "a text and an integer"},
            {"x = x / 2", "a decimal cannot be stored"},
            {"x = row[x / 1]", "an index must be an integer, not a decimal"},
            {"x = word", "a text cannot be stored"},
@@ -216,22 +268,19 @@ TEST(Types, AMixIsRefusedWithBothTypesAndItsLine) {
            {"require word < x", "a text and an integer cannot be put in order"},
            {"require word + 1", "+ does not work on a text and an integer"},
            {"cost word", "a cost must be a number, not a text"},
-           {"row = row[0:2]", "a slice works on constants"},
-           {"row = row + []", "+ on lists and texts works on constants"},
            {"let a, b, c = row", "2 values cannot be unpacked into 3"}}) {
     SCOPED_TRACE(mix.statement);
     try {
       RulesOf(
           {fmt::format("puzzle \"P\"\nstate x: 0..1 = 0\nstate row[2]: 0..1 = 0\nstate word: "
                        "[\"a\", \"b\"] = \"a\"\n"
-                       "def either(n): return \"a\" if n else 2\naction a:\n    {}\nwin when x\n",
+                       "action a:\n    {}\nwin when x\n",
                        mix.statement)});
       ADD_FAILURE() << "it was accepted";
     } catch (const language::DiagnosticError& error) {
       EXPECT_NE(error.diagnostics()[0].message.find(mix.message), std::string::npos)
           << error.what();
-      EXPECT_EQ(error.diagnostics()[0].line,
-                std::string_view(mix.statement).ends_with("either(x)") ? 5 : 7);
+      EXPECT_EQ(error.diagnostics()[0].line, 6);
     }
   }
 }

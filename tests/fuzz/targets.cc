@@ -82,7 +82,7 @@ void Describe(language::Evaluator& model, Budget& budget) {
             "a move has two labels");
     if (model.TestOne(start) != Status::kOpen) model.WhyStatus(start);
     model.WinsTogether(model.Starts());
-    model.instance().Draw(start, budget);
+    model.instance().Draw(start, *model.problem().table, budget);
     const std::optional<State> goal = model.Goal();
     Require(!goal || model.TestOne(*goal) == Status::kWin, "the only goal does not win");
   } catch (const RuleError& error) {
@@ -119,9 +119,10 @@ bool FuzzStart(std::string_view text) {
   bool accepted = false;
   for (const std::shared_ptr<const Instance>& instance : *instances) {
     State state;
-    if (!Accepted([&] { state = PackState(*instance, {std::string(text)}); })) continue;
+    language::ValueTable table;
+    if (!Accepted([&] { state = PackState(*instance, {std::string(text)}, table); })) continue;
     accepted = true;
-    Require(PackState(*instance, {instance->StateText(state)}) == state,
+    Require(PackState(*instance, {instance->StateText(state, table)}, table) == state,
             "a state does not read back");
   }
   return accepted;

@@ -1,6 +1,9 @@
 #include <gtest/gtest.h>
 
 #include <cstdio>
+#include <deque>
+#include <future>
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "base/text.h"
@@ -30,25 +33,86 @@ TEST(Evaluator, CountsTheStatesOfTheSampleCases) {
         ReadSourceFile("server/puzzles/" + sample["file"].get<std::string>());
     Loaded loaded(source, arguments);
     EXPECT_EQ(loaded.CountStates(), sample["states"]);
-    EXPECT_FALSE(loaded.instance->Draw(loaded.start(), loaded.budget).blocks.empty());
-    EXPECT_TRUE(SameState(PackState(*loaded.instance, {loaded.model.StateText(loaded.start())}),
-                          loaded.start()));
-    EXPECT_TRUE(
-        SameState(PackState(*loaded.instance, {.values = loaded.instance->Unpack(loaded.start())}),
-                  loaded.start()));
+    EXPECT_FALSE(
+        loaded.instance->Draw(loaded.start(), loaded.table(), loaded.budget).blocks.empty());
+    StateInput named;
+    for (const Variable& variable : loaded.instance->variables())
+      named.values.push_back({variable.name, loaded.table().Read(variable, loaded.start().data())});
+    for (const StateInput& input : {named, StateInput{loaded.model.StateText(loaded.start())}})
+      EXPECT_TRUE(SameState(PackState(*loaded.instance, input, loaded.table()), loaded.start()));
     ++counted;
   }
   EXPECT_GT(counted, 35);
 }
 
-TEST(Evaluator, AgreesWithPythonOnRandomExpressions) {
-  // NOLINTNEXTLINE(cert-env33-c): a fixed command.
-  FILE* python =
-      popen("python3 -X utf8 '" PUZZLED_SOURCE_DIR "/tests/language/python_oracle.py'", "r");
-  ASSERT_NE(python, nullptr);
+std::string OutputOfPython(const std::string& script) {
+  const std::string command =
+      "python3 -X utf8 '" PUZZLED_SOURCE_DIR "/tests/language/" + script + "'";
+  FILE* python = popen(command.c_str(), "r");  // NOLINT(cert-env33-c): a fixed command.
   std::string output;
-  for (int c = 0; (c = std::fgetc(python)) != EOF;) output += static_cast<char>(c);
-  ASSERT_EQ(pclose(python), 0);
+  for (int c = 0; python != nullptr && (c = std::fgetc(python)) != EOF;)
+    output += static_cast<char>(c);
+  EXPECT_TRUE(python != nullptr && pclose(python) == 0);
+  return output;
+}
+
+// Each is evaluated as a constant, and again in an action, where nothing but its parts is folded.
+TEST(Evaluator, AgreesWithPythonOnTheExamples) {
+  const json examples = json::parse(OutputOfPython("python_examples.py"));
+  ASSERT_GT(examples.size(), 60);
+  for (const json& example : examples) {
+    const std::string program = "puzzle \"Test\"\n" + example[0].get<std::string>();
+    const std::string value = "repr((" + example[1].get<std::string>() + "))";
+    const std::string expected = example[2].is_null() ? "error" : example[2].get<std::string>();
+    for (const bool in_action : {false, true}) {
+      const std::string source =
+          program + (in_action ? "state answer = ''\naction a: print(" + value + ", end='')"
+                               : "const answer = " + value);
+      ASSERT_NO_THROW(Check(source, "")) << value;
+      try {
+        Loaded loaded(source);
+        const std::string got = in_action ? loaded.model.Explain(loaded.start())[0].printed
+                                          : Str(loaded.Constant("answer"));
+        EXPECT_EQ(got.starts_with("(`print` on line") && expected == "error" ? "error" : got,
+                  expected)
+            << value;
+      } catch (const std::runtime_error& error) {
+        EXPECT_EQ("error", expected) << value << "\n" << error.what();
+      }
+    }
+  }
+}
+
+// Two clones meet the same values in different orders, on two threads.
+TEST(Evaluator, SharesInternedValuesBetweenClonesAndPaysForThem) {
+  Loaded loaded(
+      "puzzle \"Test\"\nstate word = ()\naction add(c in ['ab', 'cd', 'ef']):\n  require len(word) "
+      "< 7\n  word += ({c},)\n");
+  const auto reach = [&](bool depth_first) {
+    Budget budget;
+    const std::unique_ptr<Model> model = loaded.model.Clone(budget);
+    std::map<std::string, Word> found;
+    Successors next(1, budget);
+    for (std::deque<Word> pending = {loaded.start()[0]}; !pending.empty(); pending.pop_front()) {
+      const Word state =
+          std::exchange(depth_first ? pending.back() : pending.front(), pending.front());
+      found[model->StateText({&state, 1})] = state;
+      model->Expand({&state, 1}, {}, next);
+      pending.insert(pending.end(), next.states().begin(), next.states().end());
+    }
+    return found;
+  };
+  auto other = std::async(std::launch::async, reach, true);
+  const std::map<std::string, Word> own = reach(false);
+  EXPECT_EQ(own.size(), 3280);  // 1 + 3 + 9 + ... + 3^7
+  EXPECT_EQ(own, other.get());
+  const uint64_t before = loaded.budget.bytes();
+  loaded.model.Explain(loaded.start());
+  EXPECT_GT(loaded.budget.bytes(), before + own.size() * 7 * sizeof(Value));
+}
+
+TEST(Evaluator, AgreesWithPythonOnRandomExpressions) {
+  const std::string output = OutputOfPython("python_oracle.py");
   size_t values = 0;
   for (std::string_view rest = output; !rest.empty();) {
     const std::vector<std::string_view> parts = Split(TakeLine(rest), "\t");

@@ -86,6 +86,12 @@ TEST(Limits, HoldAtTheirFigureAndRefuseOnePast) {
          return fmt::format("const a = [range(8191)] * {} + [0] * {}", (n - 1) / 8192,
                             (n - 1) % 8192);
        }},
+      {kMaxCallDepth, "recursion is too deep",
+       [](size_t n) {
+         return fmt::format("def f(n): return n if n == 1 else f(n - 1)\nconst a = f({})", n);
+       }},
+      {kMaxVariableWeight, "too large for a state",
+       [](size_t n) { return fmt::format("state a = [0] * {}", n - 1); }},
       {kMaxStateCells, "state is too large",
        [](size_t n) { return fmt::format("state a[{}]: bool = False", n); }},
       {kMaxStateBytes, "state is too large",
@@ -133,9 +139,9 @@ const std::string kHeavyLoops =
 TEST(Limits, RefuseRunawayFiles) {
   const std::pair<std::string, std::string_view> bombs[] = {
       {"const a = range(10**15)", "list is too long"},
-      {"action a:\n for i in range(10**15): pass", "list is too long"},
+      {"action a:\n for i in range(10**15): pass", "too much work"},
       {"const a = 9**9**9", "overflow"},
-      {"const a = permutations(range(30))", "list is too long"},
+      {"const a = permutations(range(30))", "the limit"},
       {"const a = [0] * 9223372036854775807", "list is too long"},
       {"const a = f'{1:99999999999999999999}'", "text is too long"},
       {"const t0 = 'ab'\n" +
@@ -185,6 +191,8 @@ TEST(Limits, TheBudgetReachesIntoEvaluation) {
   EXPECT_EQ(reason(loops + "state x: 0..0 = 0\naction a: x = f(x)", {.seconds = 0}),
             StopReason::kTimeLimit);
   EXPECT_EQ(reason("const a = range(10**6)", {.bytes = 1 << 20}), StopReason::kMemoryLimit);
+  EXPECT_EQ(reason("state path = ()\naction a(i in 0..1): path += (i,)", {.bytes = 1 << 20}),
+            StopReason::kMemoryLimit);
   // What is freed is not held against it.
   EXPECT_EQ(reason("const a = [len(range(1000 + i)) for i in range(500)]", {.bytes = 1 << 20}),
             std::nullopt);

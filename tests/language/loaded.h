@@ -15,6 +15,7 @@ struct Loaded {
                   const StateInput& start = {}, const StateInput& goal = {}, Limits limits = {});
 
   States start() { return model.Starts().first(model.traits().words); }
+  ValueTable& table() const { return *model.problem().table; }
   Value Constant(std::string_view name) const;
   size_t CountStates();  // As "reachable states" are defined.
 

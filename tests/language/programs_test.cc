@@ -99,8 +99,16 @@ std::string Answer(const std::string& source, std::string_view question, const s
   if (question == "states") return std::to_string(loaded.CountStates());
   if (question == "estimate") return fmt::format("{}", model.EstimateOne(0, loaded.start()));
   if (question == "together") return model.WinsTogether(model.Starts()) ? "yes" : "no";
-  if (question == "show") return PictureText(loaded.instance->Draw(loaded.start(), loaded.budget));
+  if (question == "show")
+    return PictureText(loaded.instance->Draw(loaded.start(), loaded.table(), loaded.budget));
   if (question == "traits") return TraitsText(model.traits());
+  if (question == "printed") return std::string(Trim(model.Explain(loaded.start())[0].printed));
+  if (question == "slips") {
+    std::vector<std::string> slips;
+    for (const Diagnostic& slip : loaded.instance->program().slips)
+      slips.push_back((slip.warning ? "warning: " : "error: ") + slip.message);
+    return Joined(slips, "; ");
+  }
   if (question == "goal") {
     const std::optional<State> goal = model.Goal();
     return goal ? model.StateText(*goal) : "none";
@@ -180,7 +188,7 @@ TEST_P(Programs, DoWhatTheySay) {
 INSTANTIATE_TEST_SUITE_P(Language, Programs,
                          testing::Values("expressions", "actions", "kinds", "goals",
                                          "syntax_errors", "rule_errors", "starts", "parameters",
-                                         "tables"),
+                                         "tables", "plain"),
                          [](const auto& info) { return info.param; });
 
 }  // namespace

@@ -101,8 +101,6 @@ class Bounded(ast.NodeTransformer):
         self.generic_visit(node)
         if isinstance(getattr(node, "op", None), ast.Pow):
             node = ast.Call(ast.Name("power", ast.Load()), [node.left, node.right], [])
-        if isinstance(getattr(node, "op", None), ast.Div):
-            node.left = ast.Call(ast.Name("float", ast.Load()), [node.left], [])
         return ast.Call(ast.Name("held", ast.Load()), [node], [])
 
     visit_BinOp = visit_UnaryOp = visit_Call = wrap  # noqa: N815

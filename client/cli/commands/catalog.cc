@@ -77,13 +77,14 @@ v1::Puzzle DescribePuzzle(Server& server, const Arguments& arguments) {
 
 ExitCode Check(const Arguments& arguments) {
   Server server(arguments.server);
+  const auto checked = server.Call(&Catalog::CheckPuzzle, arguments.Make<v1::CheckPuzzleRequest>());
   if (arguments.json) {
-    const auto checked =
-        server.Call(&Catalog::CheckPuzzle, arguments.Make<v1::CheckPuzzleRequest>());
     Print(Json(checked));
     return checked.ok() ? ExitCode::kGood : ExitCode::kBadInput;
   }
-  const v1::Puzzle puzzle = DescribePuzzle(server, arguments);
+  if (!checked.ok()) throw FaultsOf(checked.diagnostics());
+  for (const v1::Diagnostic& warning : checked.warnings()) Note(Trim(warning.rendered()));
+  const v1::Puzzle& puzzle = checked.puzzle();
   Print(fmt::format("{} {}, {} with {} and {}", Styled(Style::kGood, "OK:"),
                     Printable(puzzle.title()), TaskText(puzzle.task()),
                     Counted(puzzle.variables_size(), "variable"),

@@ -94,8 +94,9 @@ class PolicyWriter {
       Task& task = tasks_.emplace_back(Task{branches[i].node(), indent});
       if (branches.size() == 1) return;
       const v1::PolicyNode& next = *entries_.at(task.node).node;
-      std::string condition =
-          next.has_possible() ? Printable(branches[i].observation()) : states_.Named(next.state());
+      std::string condition = next.has_possible()         ? Printable(branches[i].observation())
+                              : next.state_text().empty() ? states_.Named(next.state())
+                                                          : Printable(next.state_text());
       task.condition =
           (i == 0 ? "if " : "elif ") + (condition.empty() ? "nothing" : condition) + ":";
     }

@@ -15,6 +15,7 @@
 #include "compiler/ir/module.h"
 #include "compiler/lowering/values/running_sum.h"
 #include "compiler/lowering/values/symbol.h"
+#include "language/values/copy.h"
 #include "language/values/meter.h"
 #include "model/budget.h"
 #include "model/limits.h"
@@ -64,6 +65,8 @@ class Builder {
 
   Builder(Module& module, Style style, Budget& budget);
 
+  // Holds the values that call-outs use, and is kept alive by them.
+  const std::shared_ptr<language::Pool> pool = std::make_shared<language::Pool>();
   Graph& graph;
   std::vector<Symbol> slots;
   // By the identity of a constant and whether its dict values are meant; see constants.h.

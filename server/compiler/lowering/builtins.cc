@@ -21,6 +21,33 @@ bool IsComprehension(const language::Expr& expr) {
                             expr.kind == language::ExprKind::kListComprehension);
 }
 
+// Whether there is code of its own for a call in this form.
+bool HasOwnCode(const language::Expr& call) {
+  const size_t count = call.operands.size() - call.keywords.size();
+  const auto only = [&](std::string_view keyword) {
+    return call.keywords.size() == 1 && call.keywords[0] == keyword;
+  };
+  switch (call.builtin) {
+    case Builtin::kMin:
+    case Builtin::kMax:
+      return call.keywords.empty() || (only("default") && count == 1);
+    case Builtin::kSorted:
+      return call.keywords.empty() || only("reverse");
+    case Builtin::kEnumerate:
+      return count == 1 || call.keywords.empty();
+    case Builtin::kList:
+    case Builtin::kTuple:
+    case Builtin::kInt:
+      return count == 1 && call.keywords.empty();
+    case Builtin::kIndex:
+    case Builtin::kCount:
+      return count == 2;
+    default:
+      return call.builtin != Builtin::kOther && call.builtin < Builtin::kStr && count > 0 &&
+             call.keywords.empty();
+  }
+}
+
 }  // namespace
 
 // Gives each item to `consume` without making the list.
@@ -40,7 +67,7 @@ void Translator::StreamClauses(const Expr& comprehension, size_t clause, const C
 
 // The count of true cells, where `items` is a variable that is a row of booleans.
 std::optional<Symbol> Translator::WholeRow(const Expr& items) {
-  if (items.kind != language::ExprKind::kVariable ||
+  if (items.kind != language::ExprKind::kVariable || !instance_.variables()[items.index].plain() ||
       instance_.variables()[items.index].domain.form != language::Domain::Form::kBool) {
     return std::nullopt;
   }
@@ -56,7 +83,7 @@ Symbol Translator::Total(const Expr& call) {
                                                                  : Symbol::Of(Value::Int(0)));
   Stream(call.operands[0], [&](const Symbol& item) {
     if (!item.is_number() && !item.is_nothing()) {
-      throw TypeFault("sum adds numbers, not " + TypeOf(builder_, item).Text());
+      throw Unsupported("a `sum` of anything but numbers");
     }
     Symbol sum =
         LowerBinary(builder_, language::BinaryOp::kAdd, Symbol(builder_.slots[total]), item);
@@ -72,8 +99,7 @@ Symbol Translator::Total(const Expr& call) {
 }
 
 Symbol Translator::Extreme(const Expr& call) {
-  const std::span arguments(call.operands.data(),
-                            call.operands.size() - (call.has_keyword ? 1 : 0));
+  const std::span arguments(call.operands.data(), call.operands.size() - call.keywords.size());
   const size_t best = builder_.AddSlot({});
   const size_t found = builder_.AddSlot(Boolean(graph_, Graph::kFalse));
   const auto consider = [&](const Symbol& item) {
@@ -103,7 +129,8 @@ Symbol Translator::Extreme(const Expr& call) {
   Symbol result = builder_.slots[best];
   const NodeId empty = graph_.Not(NodeOf(graph_, builder_.slots[found]));
   builder_.slots.resize(best);
-  if (call.has_keyword) return Either(builder_, empty, Evaluate(call.operands.back()), result);
+  if (!call.keywords.empty())
+    return Either(builder_, empty, Evaluate(call.operands.back()), result);
   builder_.Bail(empty);
   return result;
 }
@@ -141,7 +168,14 @@ Symbol Translator::Quantify(const Expr& call) {
 }
 
 Symbol Translator::BuiltinCall(const Expr& call) {
-  switch (call.builtin) {
+  using enum language::BuiltinInfo::Trait;
+  const language::BuiltinInfo& info = *call.info;
+  const std::string name = fmt::format("`{}{}()`", info.is_method() ? "." : "", info.name);
+  if (info.call == nullptr || info.has(kChanges) || info.has(kAdvances) ||
+      (info.has(kIterates) && (!info.has(kListable) || call.use == language::Use::kIterator)))
+    throw Unsupported(name);
+  const bool has_own_code = HasOwnCode(call);
+  switch (has_own_code ? call.builtin : Builtin::kOther) {
     case Builtin::kSum:
       return Total(call);
     case Builtin::kMin:
@@ -154,11 +188,16 @@ Symbol Translator::BuiltinCall(const Expr& call) {
       break;
   }
   std::vector<Symbol> arguments = EvaluateAll(call.operands);
-  const auto by_the_evaluator = [builtin = call.builtin,
-                                 keyed = call.has_keyword](std::span<const Value> values) {
-    return keyed ? CallBuiltin(builtin, values.first(values.size() - 1), values.back())
-                 : CallBuiltin(builtin, values);
+  const auto by_the_evaluator = [&info, keywords = call.keywords](std::span<const Value> values) {
+    const Value result = info.call(language::Arguments(values, keywords, info.name));
+    return result.is_iterator() ? language::Items(result) : result;
   };
+  // A symbol does not know whether it is a tuple or a list.
+  if (info.has(kSeesFlavor) && std::ranges::any_of(arguments, [](const Symbol& s) {
+        return !s.is_number() && !s.is_text();
+      }))
+    throw Unsupported(name + " of a collection");
+  if (!has_own_code) return OnConstants(builder_, name, arguments, by_the_evaluator);
   const bool all_constant = std::ranges::all_of(arguments, &Symbol::is_constant);
   const bool of_text = !arguments.empty() && arguments[0].is_text() &&
                        (call.builtin == Builtin::kInt || call.builtin == Builtin::kIndex ||
@@ -168,14 +207,10 @@ Symbol Translator::BuiltinCall(const Expr& call) {
     const Range range = of_text ? Range{} : Range{0, ViewOf(builder_, arguments[0]).capacity};
     return Apply(builder_, arguments, Type::Kind::kInteger, range, by_the_evaluator);
   }
-  if (language::ForConstantsOnly(call.builtin) ||
-      (all_constant && call.builtin != Builtin::kRange)) {
-    const language::BuiltinInfo& info = InfoOf(call.builtin);
-    return OnConstants(builder_, fmt::format("{}{}()", info.is_method ? "." : "", info.name),
-                       arguments, by_the_evaluator);
-  }
+  if (all_constant && call.builtin != Builtin::kRange)
+    return OnConstants(builder_, name, arguments, by_the_evaluator);
   Symbol keyword;
-  if (call.has_keyword) {
+  if (!call.keywords.empty()) {
     keyword = arguments.back();
     arguments.pop_back();
   }
@@ -193,6 +228,7 @@ Symbol Translator::OfArguments(Builtin builtin, std::span<const Symbol> argument
     case Builtin::kLen:
       return Number(graph_, ViewOf(builder_, arguments[0]).length);
     case Builtin::kList:
+    case Builtin::kTuple:
       return arguments[0].is_list() ? arguments[0] : OfView(ViewOf(builder_, arguments[0]));
     case Builtin::kEnumerate:
       return Enumerated(builder_, arguments[0],
@@ -212,7 +248,7 @@ Symbol Translator::OfArguments(Builtin builtin, std::span<const Symbol> argument
     }
     case Builtin::kIndex:
     case Builtin::kCount: {
-      if (!arguments[0].is_list()) {
+      if (!arguments[0].is_list() && !arguments[0].is_set()) {
         throw TypeFault(fmt::format(".{}() works on a list or a text, not on {}",
                                     InfoOf(builtin).name, TypeOf(builder_, arguments[0]).Text()));
       }

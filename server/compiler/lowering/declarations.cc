@@ -88,6 +88,9 @@ void Translator::Action(const language::ActionDecl& action, size_t moves) {
     builder_.slots[moves] = Number(graph_, graph_.Add(move, Graph::kTrue));
     GroundAction(action, move);
   });
+  // The change may lie in code that never runs, but it decides which loops walk a snapshot.
+  if (action.effects.mutates && action.effects.assigns_items)
+    At(action.location, [] { throw Unsupported("changing a collection in place"); });
 }
 
 void Translator::GroundAction(const language::ActionDecl& action, NodeId move) {
@@ -126,6 +129,7 @@ void Translator::Outcome(const language::ActionDecl& action, NodeId move, Label 
               .observed = builder_.AddSlot(Symbol::Of(Value::Int(0)))};
   builder_.Block([&](Label leave) {
     frame_->leave = leave;
+    DeclarePlainLocals();
     Run(action.body);
     return Symbol();
   });

@@ -18,6 +18,15 @@ using language::ExprKind;
 constexpr int64_t kLoosestBound = 1024;
 constexpr int64_t kGuessedLength = 128;
 
+Symbol Lowerable(const Value& constant) {
+  if (!language::IsDynamic(constant)) return Symbol::Of(constant);
+  throw Unsupported(
+      constant.is_collection()
+          ? "a constant that holds `None`, a function, an infinity or one of the `collections`"
+      : constant.is_decimal() ? "an infinity"
+                              : std::string(TypeName(constant)));
+}
+
 Value DictOf(std::span<const Value> keys_and_values) {
   Value dict = Value::Dict();
   for (size_t i = 0; i < keys_and_values.size(); i += 2)
@@ -40,7 +49,7 @@ Symbol Translator::Evaluate(const Expr& expr) {
     const language::Folded* folded = instance_.folded(expr);
     if (folded == nullptr) return EvaluateHere(expr);
     if (folded->failed()) builder_.Bail(Graph::kTrue);
-    return Symbol::Of(folded->value);
+    return Lowerable(folded->value);
   });
 }
 
@@ -53,13 +62,22 @@ std::vector<Symbol> Translator::EvaluateAll(std::span<const Expr> exprs) {
 
 Symbol Translator::EvaluateHere(const Expr& expr) {
   const std::vector<Expr>& operands = expr.operands;
+  if (expr.spreads) throw Unsupported("`*` before a value");
   switch (expr.kind) {
+    case ExprKind::kWalrus:
+      throw Unsupported("`:=`");
+    case ExprKind::kOuter:
+    case ExprKind::kInvoke:
+    case ExprKind::kFunction:
+    case ExprKind::kMethod:
+      throw Unsupported("a function that is a value");
     case ExprKind::kLiteral:
-      return Symbol::Of(expr.value);
+      return Lowerable(expr.value);
     case ExprKind::kConstant:
-      return Symbol::Of(instance_.constant(expr.index));
+      return Lowerable(instance_.constant(expr.index));
     case ExprKind::kLocal: {
       const Binding& local = frame_->locals[expr.index];
+      if (local.is_set) builder_.Bail(graph_.Not(NodeOf(graph_, builder_.slots[*local.is_set])));
       return local.slot ? builder_.slots[*local.slot] : local.value;
     }
     case ExprKind::kVariable:
@@ -88,7 +106,8 @@ Symbol Translator::EvaluateHere(const Expr& expr) {
     }
     case ExprKind::kIndex: {
       const std::vector<Symbol> values = EvaluateAll(operands);
-      return IndexOf(builder_, values[0], values[1]);
+      return IndexOf(builder_, values[0],
+                     expr.from_end ? FromEnd(builder_, values[0], values[1]) : values[1]);
     }
     case ExprKind::kBuiltin:
       return BuiltinCall(expr);
@@ -99,6 +118,11 @@ Symbol Translator::EvaluateHere(const Expr& expr) {
       return Boolean(graph_, graph_.Variable(kBooleanRange, false));
     case ExprKind::kListComprehension:
     case ExprKind::kGenerator: {
+      if (expr.kind == ExprKind::kGenerator &&
+          (expr.use == language::Use::kIterator ||
+           (expr.use == language::Use::kWalk && !expr.snapshot &&
+            frame_->declaration->effects.shares)))
+        throw Unsupported("a generator that is not used up at once");
       std::vector<Item> items;
       Gather(expr, 0, Graph::kTrue, items);
       return ListOf(std::move(items));
@@ -124,6 +148,9 @@ Symbol Translator::ForConstantsOnly(const Expr& expr) {
         return language::Slice(v[0], v[1], v[2], v[3]);
       });
     case ExprKind::kFormat:
+      if (std::ranges::any_of(operands,
+                              [](const Symbol& s) { return !s.is_number() && !s.is_text(); }))
+        throw Unsupported("writing a collection as a text");
       return OnConstants(builder_, "an f-string", operands, Formatted);
     case ExprKind::kDict:
       return OnConstants(builder_, "a dict in braces", operands, DictOf);
@@ -134,10 +161,11 @@ Symbol Translator::ForConstantsOnly(const Expr& expr) {
         return dict;
       });
     default:
-      return OnConstants(
-          builder_, "a set in braces", operands, [gathers](std::span<const Value> v) {
-            return language::Distinct(gathers ? v[0] : Value::List({v.begin(), v.end()}));
-          });
+      return OnConstants(builder_, "a set in braces", operands,
+                         [gathers](std::span<const Value> v) {
+                           return Gathered(language::Flavor::kSet,
+                                           gathers ? v[0] : Value::List({v.begin(), v.end()}));
+                         });
   }
 }
 
@@ -186,10 +214,22 @@ NodeId Translator::AllOf(size_t count, const std::function<NodeId(size_t)>& hold
 
 Symbol Translator::Call(const Expr& call) {
   const language::HelperDecl& helper = program_.helpers[call.index];
-  const std::vector<Symbol> arguments = EvaluateAll(call.operands);
+  if (helper.recursive) throw Unsupported("recursion");
+  if (helper.is_generator) throw Unsupported("`yield`");
+  if (helper.variadic() || !call.keywords.empty())
+    throw Unsupported("a call with named or `*` arguments");
+  if (&call != discarded_ && helper.effects.acts())
+    throw Unsupported("a helper that acts within an expression");
+  if (helper.returns_value ? !helper.always_returns : &call != discarded_)
+    throw Unsupported("a helper that may return `None`");
+  std::vector<Symbol> arguments = EvaluateAll(call.operands);
+  for (size_t i = arguments.size() + helper.defaults - helper.parameters.size();
+       i < helper.defaults; ++i)
+    arguments.push_back(Lowerable(instance_.constant(helper.first_default + static_cast<int>(i))));
   const Entered entered(*this, helper);
-  for (size_t i = 0; i < arguments.size(); ++i) Bind(helper.parameters[i], arguments[i]);
   return builder_.Block([&](Label leave) {
+    for (size_t i = 0; i < arguments.size(); ++i) Bind(helper.parameters[i], arguments[i]);
+    DeclarePlainLocals();
     frame_->leave = leave;
     // A last `return` needs no jump.
     const Stmt& last = helper.body.back();
@@ -203,15 +243,37 @@ Symbol Translator::Call(const Expr& call) {
 }
 
 void Translator::Bind(const language::Pattern& pattern, const Symbol& value) {
+  if (std::ranges::any_of(pattern.parts, &language::Pattern::starred))
+    throw Unsupported("`*` before a name");
   if (pattern.unpacks()) {
     const std::vector<Symbol> parts =
         At(pattern.location, [&] { return Unpacked(builder_, value, pattern.parts.size()); });
     for (size_t i = 0; i < parts.size(); ++i) Bind(pattern.parts[i], parts[i]);
+  } else if (pattern.assigns) {
+    SetPlainLocal(pattern.slot, value, false);
   } else if (frame_->declaration->locals[pattern.slot].reassigned) {
     frame_->locals[pattern.slot] = {.slot = builder_.AddSlot(value)};
   } else {
     frame_->locals[pattern.slot] = {value};
   }
+}
+
+void Translator::DeclarePlainLocals() {
+  const std::vector<language::Local>& locals = frame_->declaration->locals;
+  for (size_t i = 0; i < locals.size(); ++i) {
+    if (locals[i].form != language::Local::Form::kPlain) continue;
+    frame_->locals[i] = {.slot = builder_.AddSlot({}),
+                         .is_set = builder_.AddSlot(Boolean(graph_, Graph::kFalse))};
+  }
+}
+
+// `is_fresh` says that a list is shared with nothing that can change.
+void Translator::SetPlainLocal(int local, const Symbol& value, bool is_fresh) {
+  if (assigns_items_ && !is_fresh && !value.is_number() && !value.is_text())
+    throw Unsupported("a local without `let` that may share a list that changes");
+  const Binding& binding = frame_->locals[local];
+  builder_.slots[*binding.slot] = value;
+  if (binding.is_set) builder_.slots[*binding.is_set] = Boolean(graph_, Graph::kTrue);
 }
 
 // What a loop walks, whose items must be of one type whether or not the loop is unrolled.

@@ -92,8 +92,7 @@ void Builder::Loop(int64_t turns, const std::function<void(NodeId)>& body) {
     }
     flow_.Restore(checkpoint);
   }
-  throw TypeFault("a list grows on every turn of this loop, so it has no greatest length",
-                  "build it with a comprehension, or change the items of a list of fixed length");
+  throw Unsupported("a list that grows on every turn of a loop");
 }
 
 bool Builder::TryUnrolling(int64_t count, const std::function<void(NodeId)>& turn) {

@@ -1,6 +1,9 @@
 #include "compiler/lowering/lower.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <climits>
 
 #include "compiler/tables/action_tables.h"
 #include "model/limits.h"
@@ -158,6 +161,7 @@ Findings CheckTypes(const language::Instance& instance, Budget& budget) {
   Findings findings;
   std::vector<language::Diagnostic> faults;
   bool too_large = false;
+  int first_obstacle = INT_MAX;
   const auto check = [&](const std::function<void()>& body) {
     try {
       builder.Build(body);
@@ -167,6 +171,10 @@ Findings CheckTypes(const language::Instance& instance, Budget& budget) {
         return other.line == fault.line && other.column == fault.column;
       });
       if (!repeated && faults.size() < kMaxDiagnostics) faults.push_back(fault);
+    } catch (const Unsupported& unsupported) {
+      if (unsupported.line >= first_obstacle) return;
+      first_obstacle = unsupported.line;
+      findings.obstacle = fmt::format("line {} uses {}", unsupported.line, unsupported.what());
     } catch (const language::LimitError&) {
       too_large = true;
     } catch (const TooLarge&) {
@@ -180,7 +188,13 @@ Findings CheckTypes(const language::Instance& instance, Budget& budget) {
   check([&] { translator.StatusOfState(false); });
   for (const language::TestDecl& test : program.tests) {
     if (program.kind == Kind::kBlind && test.kind == language::TestKind::kWin) {
-      check([&] { translator.CheckTogether(test); });
+      check([&] {
+        try {
+          translator.CheckTogether(test);
+        } catch (const Unsupported&) {
+          return;  // It runs on the evaluator in any case.
+        }
+      });
     }
   }
   for (size_t i = 0; i < program.heuristics.size(); ++i) {
@@ -190,7 +204,8 @@ Findings CheckTypes(const language::Instance& instance, Budget& budget) {
     std::ranges::stable_sort(faults, {}, &language::Diagnostic::line);
     throw language::DiagnosticError(std::move(faults));
   }
-  findings.integer_costs = !too_large && !builder.skipped_code() && !translator.has_decimal_cost();
+  findings.integer_costs = !too_large && findings.obstacle.empty() && !builder.skipped_code() &&
+                           !translator.has_decimal_cost();
   return findings;
 }
 

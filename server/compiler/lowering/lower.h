@@ -20,6 +20,7 @@ enum EntryPlace : uint8_t { kExpandEntry, kTestEntry, kGoalTestEntry, kFirstEsti
 
 struct Findings {
   bool integer_costs = false;
+  std::string obstacle;  // The first line that only the evaluator can run, and why; else empty.
 };
 
 // Throws `language::DiagnosticError` with a fault for each declaration that has one.

@@ -14,6 +14,21 @@ namespace {
 using language::StmtKind;
 using Change = std::function<Symbol(const Symbol&)>;
 
+// Whether `value`, which `source` gave, shares no list with a local or the state.
+bool IsFresh(const language::Expr& source, const Symbol& value) {
+  using enum language::ExprKind;
+  const language::Expr* root = &source;
+  while (root->kind == kIndex && !root->constant) root = root->operands.data();
+  const auto is_single = [](const Item& item) {
+    return item.value.is_number() || item.value.is_text();
+  };
+  const auto is_immutable = [](const Value& item) { return !item.is_collection(); };
+  return root->constant ||
+         ((source.kind == kList || source.kind == kListComprehension) &&
+          (value.is_listed() ? std::ranges::all_of(*value.items, is_single)
+                             : std::ranges::all_of(value.constant.items(), is_immutable)));
+}
+
 // `whole` with the part that the indexes lead to changed.
 Symbol Changed(Builder& builder, const Symbol& whole, std::span<const Symbol> indexes,
                const Change& change) {
@@ -38,16 +53,19 @@ void Translator::RunOne(const Stmt& stmt) {
         return Bind(stmt.pattern, Evaluate(*stmt.value));
       case StmtKind::kAssign: {
         const Symbol value = Evaluate(*stmt.value);
-        for (const Expr& target : stmt.targets) Assign(target, value);
+        for (const Expr& target : stmt.targets) Assign(target, value, IsFresh(*stmt.value, value));
         return;
       }
       case StmtKind::kUpdate:
         return Update(stmt.targets[0], [&](const Symbol& old) {
+          if (!stmt.targets[0].copies && !old.is_number() && !old.is_text())
+            throw Unsupported("changing a collection in place");
           return LowerBinary(builder_, stmt.op, old, Evaluate(*stmt.value));
         });
       case StmtKind::kIf:
         return RunBranches(stmt);
       case StmtKind::kFor:
+      case StmtKind::kWhile:
         return RunLoop(stmt);
       case StmtKind::kBreak:
         return builder_.Jump(Graph::kTrue, frame_->break_loop);
@@ -57,8 +75,17 @@ void Translator::RunOne(const Stmt& stmt) {
         return builder_.Jump(Graph::kTrue, frame_->leave,
                              stmt.value ? Evaluate(*stmt.value) : Symbol());
       case StmtKind::kPass:
+      case StmtKind::kNonlocal:
         return;
+      case StmtKind::kDelete:
+        throw Unsupported("`del`");
+      case StmtKind::kYield:
+        throw Unsupported("`yield`");
+      case StmtKind::kAssert:
+        return builder_.Bail(graph_.Not(Condition(*stmt.value)));
       case StmtKind::kCall:
+        if (stmt.value->builtin == language::Builtin::kPrint && !stmt.value->has_effects) return;
+        discarded_ = &*stmt.value;
         Evaluate(*stmt.value);
         return;
       case StmtKind::kRequire:
@@ -112,20 +139,28 @@ void Translator::RunBranches(const Stmt& stmt) {
 }
 
 void Translator::RunLoop(const Stmt& stmt) {
-  const Symbol items = Iterable(stmt.clause->items);
+  if (!stmt.otherwise.empty()) throw Unsupported("a loop's `else`");
+  const Symbol items = stmt.clause ? Iterable(stmt.clause->items) : Symbol();
   // The outer loop's labels come back however this one is left.
   const Setting outer_break(frame_->break_loop, frame_->break_loop);
   const Setting outer_continue(frame_->continue_loop, frame_->continue_loop);
   builder_.Block([&](Label end) {
     frame_->break_loop = end;
-    builder_.ForEach(items, &stmt, [&](const Symbol& item, NodeId) {
+    const auto turn = [&](const Symbol& item, NodeId) {
+      if (!stmt.clause) builder_.Jump(graph_.Not(Condition(*stmt.value)), end);
       builder_.Block([&](Label next) {
         frame_->continue_loop = next;
-        Bind(stmt.clause->pattern, item);
+        if (stmt.clause) Bind(stmt.clause->pattern, item);
         Run(stmt.body);
         return Symbol();
       });
-    });
+    };
+    if (stmt.clause) {
+      builder_.ForEach(items, &stmt, turn);
+    } else {
+      // Machine code runs out of fuel long before the turns could.
+      builder_.Loop(Range{}.high, [&](NodeId number) { turn({}, number); });
+    }
     return Symbol();
   });
 }
@@ -153,12 +188,15 @@ void Translator::Choose(const Clause& clause) {
   Bind(clause.pattern, view.at(pick));
 }
 
-void Translator::Assign(const Expr& target, const Symbol& value) {
+void Translator::Assign(const Expr& target, const Symbol& value, bool is_fresh) {
   At(target.location, [&] {
+    if (target.spreads) throw Unsupported("`*` before a name");
+    if (target.kind == language::ExprKind::kLocal && !target.copies)
+      return SetPlainLocal(target.index, value, is_fresh);
     if (target.kind != language::ExprKind::kList)
       return Update(target, [&](const Symbol&) { return value; });
     const std::vector<Symbol> parts = Unpacked(builder_, value, target.operands.size());
-    for (size_t i = 0; i < parts.size(); ++i) Assign(target.operands[i], parts[i]);
+    for (size_t i = 0; i < parts.size(); ++i) Assign(target.operands[i], parts[i], is_fresh);
   });
 }
 
@@ -166,10 +204,17 @@ void Translator::Update(const Expr& target, const Change& change) {
   std::vector<const Expr*> path;
   const Expr* root = &target;
   for (; root->kind == language::ExprKind::kIndex; root = root->operands.data())
-    path.push_back(&root->operands[1]);
+    path.push_back(root);
+  const bool is_name =
+      root->kind == language::ExprKind::kVariable || root->kind == language::ExprKind::kLocal;
+  if (!is_name || (!path.empty() && !target.copies))
+    throw Unsupported("changing a collection in place");
   std::vector<Symbol> indexes;
-  for (auto index = path.rbegin(); index != path.rend(); ++index)
-    indexes.push_back(Evaluate(**index));
+  for (auto part = path.rbegin(); part != path.rend(); ++part) {
+    const Symbol index = Evaluate((*part)->operands[1]);
+    indexes.push_back((*part)->from_end ? FromEnd(builder_, Evaluate((*part)->operands[0]), index)
+                                        : index);
+  }
 
   if (root->kind == language::ExprKind::kVariable) {
     Cells cells = CellsOf(builder_, instance_.variables()[root->index]);
@@ -177,9 +222,8 @@ void Translator::Update(const Expr& target, const Change& change) {
     return Write(builder_, cells, change(Read(builder_, cells)), attempt_.illegal);
   }
   const size_t slot = *frame_->locals[root->index].slot;
-  const Symbol old = builder_.slots[slot];
+  const Symbol old = EvaluateHere(*root);
   Symbol changed = Changed(builder_, old, indexes, change);
-  if (indexes.empty()) Meet(TypeOf(builder_, old), TypeOf(builder_, changed));
   builder_.slots[slot] = std::move(changed);
 }
 

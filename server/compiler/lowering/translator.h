@@ -13,7 +13,10 @@
 namespace puzzled::compiler {
 
 // Each call adds to the function that the builder has open. A fault of type is thrown as a
-// `language::DiagnosticError`.
+// `language::DiagnosticError`, and what only the evaluator can run as `Unsupported`.
+//
+// Symbols are values: no two share anything. So whatever could show the sharing of a list is
+// `Unsupported`.
 class Translator {
  public:
   Translator(const language::Instance& instance, Builder& builder)
@@ -40,6 +43,7 @@ class Translator {
   struct Binding {
     Symbol value;
     std::optional<size_t> slot;
+    std::optional<size_t> is_set;  // The slot that says so, for a local without `let`.
   };
   struct CallFrame {
     const language::Declaration* declaration;
@@ -75,6 +79,8 @@ class Translator {
   void Filtered(std::span<const Expr> filters, const std::function<void()>& body);
   NodeId AllHold(std::span<const Expr> filters);
   void Bind(const language::Pattern& pattern, const Symbol& value);
+  void DeclarePlainLocals();
+  void SetPlainLocal(int local, const Symbol& value, bool is_fresh);
   Symbol Iterable(const Expr& expr);
 
   using Consume = std::function<void(const Symbol&)>;
@@ -95,7 +101,7 @@ class Translator {
   void Observe(const Symbol& value);
   void RunLoop(const Stmt& stmt);
   void Choose(const Clause& clause);
-  void Assign(const Expr& target, const Symbol& value);
+  void Assign(const Expr& target, const Symbol& value, bool is_fresh);
   void Update(const Expr& target, const std::function<Symbol(const Symbol&)>& change);
 
   void Parameters(const language::ActionDecl& action, size_t parameter,
@@ -110,6 +116,8 @@ class Translator {
   Graph& graph_;
   CallFrame* frame_ = nullptr;
   Attempt attempt_;
+  bool assigns_items_ = false;       // As in the effects of the action or test in hand.
+  const Expr* discarded_ = nullptr;  // The call that the statement in hand consists of.
   bool has_decimal_cost_ = false;
 };
 
@@ -119,7 +127,9 @@ class Translator::Entered {
   Entered(Translator& translator, const language::Declaration& declaration)
       : translator_(translator),
         frame_{&declaration, std::vector<Binding>(declaration.locals.size())},
-        outer_(std::exchange(translator.frame_, &frame_)) {}
+        outer_(std::exchange(translator.frame_, &frame_)) {
+    if (outer_ == nullptr) translator.assigns_items_ = declaration.effects.assigns_items;
+  }
   Entered(const Entered&) = delete;
   Entered& operator=(const Entered&) = delete;
   ~Entered() { translator_.frame_ = outer_; }
@@ -138,6 +148,9 @@ auto Translator::At(language::Location location, const Lower& lower) -> decltype
     return lower();
   } catch (const TypeFault& fault) {
     throw language::DiagnosticError(program_.source.Diagnose(location, fault.what(), fault.hint()));
+  } catch (Unsupported& unsupported) {
+    if (unsupported.line == 0) unsupported.line = location.line;
+    throw;
   }
 }
 

@@ -186,6 +186,7 @@ class StateConditions final : public Conditions {
     // For texts, each one's spelling, by itself and by its `LooseKey`.
     std::unordered_map<std::string, std::string> exact;
     std::unordered_map<std::string, std::string> loose;
+    bool free_form = false;  // It is one cell, spelled as the model spells it.
   };
   struct Comparison {
     size_t first_cell = 0;
@@ -217,7 +218,9 @@ class StateConditions final : public Conditions {
     for (const std::string_view part : Assignments(sample_)) {
       Variable variable{std::string(FirstWord(part)), cell_count_};
       const std::string value = MaskQuotations(part.substr(part.find('=') + 1));
-      for (size_t depth = value.find_first_not_of('['); depth > 0; --depth) {
+      variable.free_form = world_.IsFreeForm(variables_.size());
+      for (size_t depth = variable.free_form ? 0 : value.find_first_not_of('['); depth > 0;
+           --depth) {
         const std::string first_list = value.substr(0, value.find(std::string(depth, ']')));
         variable.sizes.push_back(1 + std::ranges::count(first_list, ','));
       }
@@ -238,6 +241,7 @@ class StateConditions final : public Conditions {
   }
 
   static void AddCells(std::string_view value, const Variable& variable, Cells& cells) {
+    if (variable.free_form) return cells.push_back(std::string(TrimBlanks(value)));
     if (variable.sizes.size() == 1) return cells.push_back(Spelling(TrimBlanks(value), variable));
     for (const std::string_view item : Cut(value, ",")) {
       cells.push_back(Spelling(Unbracketed(item), variable));
@@ -301,7 +305,8 @@ class StateConditions final : public Conditions {
   // Reads a whole state without names, such as `(0, False, True)`.
   std::vector<Comparison> ReadValues(std::string_view text, int line) const {
     const std::vector<std::string_view> items = Cut(text, ",");
-    if (MaskQuotations(text).find_first_of("=<>") != text.npos || items.size() != cell_count_) {
+    if (MaskQuotations(text).find_first_of("=<>") != text.npos || items.size() != cell_count_ ||
+        std::ranges::any_of(variables_, &Variable::free_form)) {
       RefusePlanLine(line,
                      Quoted(text) + " is not a condition on a state such as " + Quoted(sample_));
     }
@@ -355,6 +360,15 @@ class StateConditions final : public Conditions {
     }
     if (masked.find('=', value) != std::string::npos) {
       refuse("names a variable that is not in a state such as " + Quoted(sample_));
+    }
+    if (variable.free_form) {
+      if (rest.empty()) refuse("must compare with = or !=");
+      try {
+        test.value = {world_.Respelled(&variable - variables_.data(), text.substr(value))};
+      } catch (const std::runtime_error& error) {
+        refuse(std::string("cannot be read: ") + error.what());
+      }
+      return test;
     }
     AddCells(rest.empty() ? "0" : text.substr(value), variable, test.value);
     const bool wants_list = sizes.size() > 1;

@@ -17,7 +17,7 @@ constexpr size_t kBytesPerSourceByte = 16;
 
 // The first number or text in `value` that `domain` lacks.
 const Value* FirstOutside(const Domain& domain, const Value& value) {
-  if (value.is_list()) {
+  if (value.is_list() && (domain.plain() || !domain.PlaceOf(value))) {
     for (const Value& item : value.items()) {
       if (const Value* outside = FirstOutside(domain, item)) return outside;
     }
@@ -30,24 +30,33 @@ const Value* FirstOutside(const Domain& domain, const Value& value) {
   return within ? nullptr : &value;
 }
 
-// A start as nested lists: a single value fills the array, and a text may spell out a row.
-Value SpreadStart(const Variable& variable, const Value& start, size_t depth) {
+// A start as nested lists and dicts: a single value fills the array, and a text may spell out a
+// row.
+Value SpreadStart(const Variable& variable, const Value& start, size_t depth, bool fills) {
   if (depth == variable.dimensions.size()) return start;
-  const bool spells_row = start.is_text() && start.size() == variable.dimensions[depth] &&
+  const size_t size = variable.dimensions[depth];
+  const Domain& domain = variable.domain;
+  const bool in_domain = !variable.interned() && domain.PlaceOf(start).has_value();
+  const bool spells_row = !fills && start.is_text() && start.size() == size &&
                           depth + 1 == variable.dimensions.size() &&
-                          (depth > 0 || !variable.domain.PlaceOf(start));
-  if (spells_row) return Items(start);
-  if (!start.is_list()) {
-    if (depth > 0) return start;
-    Value filled = start;
-    for (auto size = variable.dimensions.rbegin(); size != variable.dimensions.rend(); ++size) {
-      filled = Value::List(std::vector<Value>(*size, filled));
-    }
-    return filled;
+                          (depth > 0 || !(in_domain || (variable.interned() && size == 1)));
+  const Value rows = spells_row ? Items(start) : start;
+  const bool named = !variable.keys[depth].is_absent();
+  const bool has_rows = (rows.is_list() || (named && rows.is_dict())) && !in_domain &&
+                        (!variable.interned() || rows.size() == size);
+  fills = fills || (depth == 0 && !has_rows);
+  if (!fills && (!has_rows || rows.size() != size)) return start;  // Packing it says what is wrong.
+  Value spread = Value::Empty(named ? Flavor::kDict : Flavor::kList);
+  for (size_t i = 0; i < size; ++i) {
+    const Value key = variable.KeyAt(depth, i);
+    Value row = SpreadStart(variable,
+                            fills            ? start
+                            : rows.is_dict() ? Index(rows, key, false)
+                                             : rows.items()[i],
+                            depth + 1, fills);
+    named ? void(spread.Set(key, std::move(row))) : spread.Append(std::move(row));
   }
-  Value rows = Value::List({});
-  for (const Value& row : start.items()) rows.Append(SpreadStart(variable, row, depth + 1));
-  return rows;
+  return spread;
 }
 
 Field FieldOf(const Variable& variable, const State& start) {
@@ -62,7 +71,9 @@ Field FieldOf(const Variable& variable, const State& start) {
 // sure only if `known` is absent.
 bool RisesWithKnowledge(const Program& program, const Expr& expr, bool positive) {
   if (expr.kind == ExprKind::kKnown && !positive) return false;
-  if (expr.kind == ExprKind::kCall && program.helpers[expr.index].effects.has_known) return false;
+  if ((expr.kind == ExprKind::kCall || expr.kind == ExprKind::kFunction) &&
+      program.helpers[expr.index].effects.has_known)
+    return false;
   const bool quantifies = expr.kind == ExprKind::kBuiltin &&
                           (expr.builtin == Builtin::kAll || expr.builtin == Builtin::kAny);
   const auto absent = [&](const Expr& part) { return RisesWithKnowledge(program, part, false); };
@@ -85,19 +96,21 @@ Binder::Binder(Instance& instance, std::span<const Argument> arguments, Budget& 
       program_(instance.program()),
       arguments_(arguments),
       report_(program_.source),
-      interpreter_(instance, budget, Interpreter::Mode::kConstants),
-      starts_(program_.variables.size()) {
-  instance_.variables_.resize(program_.variables.size());
-  instance_.folded_places_.assign(program_.expression_count, -1);
-}
+      interpreter_(instance, instance.starts_, budget, &instance.folds_),
+      starts_(program_.variables.size()) {}
 
 void Binder::Run() {
   MatchArguments();
   Meter& meter = interpreter_.meter();
   try {
-    const Meter::Scope scope(meter);
+    const Interpreter::Session session(interpreter_);
     meter.Allow(kMaxConstantSteps, "computing the constants");
     for (const Step& step : program_.order) BindStep(step);
+    for (const HelperDecl& helper : program_.helpers) {
+      Enter(helper);
+      Fold(helper.body, true);
+    }
+    for (const Step& step : program_.order) FoldStep(step);
     PackStart();
   } catch (const ValueError& error) {
     const Location location = interpreter_.location();
@@ -111,7 +124,7 @@ void Binder::Run() {
   instance_.bytes_ = sizeof(Instance) + sizeof(Program) + meter.held() +
                      program_.source.text().size() * kBytesPerSourceByte +
                      program_.expression_count * sizeof(Expr) +
-                     instance_.folded_.size() * sizeof(Folded);
+                     instance_.folds_.size() * sizeof(Folded) + instance_.starts_.ClaimBytes();
 }
 
 void Binder::MatchArguments() {
@@ -135,24 +148,34 @@ void Binder::MatchArguments() {
 
 void Binder::Enter(const Declaration& decl) {
   decl_ = &decl;
-  decimals_ = false;
   interpreter_.Enter(decl);
 }
 
+Value Binder::Keep(const Value& value) {
+  return instance_.folds_.pool().Freeze(value.is_iterator() ? Items(value) : value);
+}
+
 void Binder::BindStep(const Step& step) {
+  if (step.form == Step::Form::kConstant) BindConstant(program_.constants[step.index]);
+  if (step.form == Step::Form::kVariable) BindVariable(step.index);
+  if (step.form == Step::Form::kRequirement) BindRequirement(program_.requirements[step.index]);
+}
+
+void Binder::FoldStep(const Step& step) {
   switch (step.form) {
     case Step::Form::kConstant:
-      return BindConstant(program_.constants[step.index]);
     case Step::Form::kVariable:
-      return BindVariable(step.index);
-    case Step::Form::kRequirement:
-      return BindRequirement(program_.requirements[step.index]);
+    case Step::Form::kHelper:
+      return;
+    case Step::Form::kRequirement: {
+      const RequirementDecl& requirement = program_.requirements[step.index];
+      Enter(requirement);
+      if (requirement.effects.reads_state)
+        FoldCondition(requirement.condition, requirement.why, true);
+      return;
+    }
     case Step::Form::kAction:
       return BindAction(program_.actions[step.index]);
-    case Step::Form::kHelper:
-      Enter(program_.helpers[step.index]);
-      Fold(program_.helpers[step.index].body, true);
-      return helper_decimals_.push_back(decimals_);
     case Step::Form::kTest: {
       const TestDecl& test = program_.tests[step.index];
       Enter(test);
@@ -173,13 +196,16 @@ void Binder::BindStep(const Step& step) {
 void Binder::BindConstant(const ConstantDecl& decl) {
   Enter(decl);
   Value value = interpreter_.Evaluate(decl.value);
+  interpreter_.Locate(decl.value.location);
+  value = Keep(decl.unpacked > 0 ? Unpack(value, decl.unpacked) : value);
   if (decl.is_param) {
     Parameter parameter = {
         .name = decl.name, .value = value, .default_value = value, .comment = decl.comment};
     if (decl.domain) parameter.domain = MakeDomain(*decl.domain);
     const auto argument = argument_named_.find(decl.name);
     if (argument != argument_named_.end()) ReadArgument(*argument->second, parameter);
-    value = parameter.value;
+    parameter.row_numbers = Keep(parameter.row_numbers);
+    value = parameter.value = Keep(parameter.value);
     if (const Value* outside =
             parameter.domain ? FirstOutside(*parameter.domain, value) : nullptr) {
       std::string message = fmt::format("the parameter `{}` must be one of {}, not {}", decl.name,
@@ -189,7 +215,7 @@ void Binder::BindConstant(const ConstantDecl& decl) {
     }
     instance_.parameters_.push_back(std::move(parameter));
   }
-  instance_.constants_.push_back(std::move(value));
+  instance_.constants_[&decl - program_.constants.data()] = std::move(value);
 }
 
 int64_t Binder::WholeNumber(const Expr& expr, std::string_view what) {
@@ -201,6 +227,8 @@ int64_t Binder::WholeNumber(const Expr& expr, std::string_view what) {
 
 Domain Binder::MakeDomain(const DomainSyntax& syntax) {
   if (syntax.form == DomainSyntax::Form::kBool) return {};
+  if (syntax.form == DomainSyntax::Form::kAny)
+    return {.form = Domain::Form::kAny, .size = uint64_t{1} << 32, .type = syntax.type};
   if (syntax.form == DomainSyntax::Form::kRange) {
     const int64_t low = WholeNumber(syntax.operands[0], "the end of a range");
     const int64_t high = WholeNumber(syntax.operands[1], "the end of a range");
@@ -212,37 +240,34 @@ Domain Binder::MakeDomain(const DomainSyntax& syntax) {
       report_.Abort(syntax.location, "this domain is too large: the limit is 2^63 values");
     return {Domain::Form::kRange, low, static_cast<uint64_t>(gap) + 1};
   }
-  const Value written = interpreter_.Evaluate(syntax.operands[0]);
-  const std::string hint =
-      "a domain is `bool`, a range such as `0..9`, or a list of integers or of texts";
-  if (!written.is_list() && !written.is_dict()) {
+  const Value written = Keep(interpreter_.Evaluate(syntax.operands[0]));
+  const std::string hint = "a domain is `bool`, a range such as `0..9`, or a list of values";
+  if (!written.is_collection()) {
     report_.Abort(syntax.location, fmt::format("{} is not a domain", TypeName(written)),
                   written.is_text() ? "write list(...) for its characters" : hint);
   }
-  const Value values = Items(written);
+  const Value values = Keep(Items(written));
   const std::span<const Value> items = values.items();
   if (items.empty()) report_.Abort(syntax.location, "this domain is empty");
   if (items.size() == 2 && items[0].is_bool() && items[1].is_bool() && items[0] != items[1])
     return {};
   bool consecutive = items[0].is_int();
+  Value::Type type = consecutive || items[0].is_text() ? items[0].type() : Value::Type::kAbsent;
   for (size_t i = 0; i < items.size(); ++i) {
-    if (items[i].type() != items[0].type() || !(items[i].is_int() || items[i].is_text())) {
-      report_.Abort(syntax.location,
-                    fmt::format("a domain's values must be all integers or all texts, and {} is {}",
-                                Brief(items[i]), TypeName(items[i])),
-                    hint);
-    }
-    consecutive = consecutive && (i == 0 || (items[i].integer() > items[i - 1].integer() &&
-                                             items[i].integer() - 1 == items[i - 1].integer()));
+    if (items[i].type() != type) type = Value::Type::kAbsent;
+    consecutive = consecutive && items[i].is_int() &&
+                  (i == 0 || (items[i].integer() > items[i - 1].integer() &&
+                              items[i].integer() - 1 == items[i - 1].integer()));
   }
   Spend(items.size());
   if (consecutive) return {Domain::Form::kRange, items[0].integer(), items.size()};
-  for (size_t i = 0; i < items.size() && !values.AllDistinct(); ++i) {
+  for (size_t i = 0; i < items.size(); ++i) {
     if (values.Find(items[i]) == i) continue;
     report_.Abort(syntax.location, fmt::format("this domain holds {} twice", Brief(items[i])),
                   "`distinct(...)` drops repeats");
   }
-  return {Domain::Form::kList, 0, items.size(), values};
+  if (HoldsDecimal(values)) decimals_.insert(decl_);
+  return {Domain::Form::kList, 0, items.size(), values, type};
 }
 
 void Binder::BindVariable(int index) {
@@ -252,7 +277,11 @@ void Binder::BindVariable(int index) {
   variable.name = decl.name;
   size_t cells = 1;  // An empty dimension counts as 1, since the lists around it are still made.
   for (const Expr& dimension : decl.dimensions) {
-    const int64_t size = WholeNumber(dimension, "the size of an array");
+    const Value written = Keep(interpreter_.Evaluate(dimension));
+    const bool named = written.is_collection() || written.is_text();
+    const Value& keys = variable.keys.emplace_back(named ? Keep(Distinct(written)) : Value());
+    const int64_t size =
+        named ? static_cast<int64_t>(keys.size()) : WholeNumber(dimension, "the size of an array");
     if (size < 0)
       report_.Abort(dimension.location, fmt::format("an array cannot have {} cells", size));
     variable.dimensions.push_back(size);
@@ -277,13 +306,35 @@ void Binder::BindVariable(int index) {
                                              kMaxParameterBytes >> 20));
   }
   variable.any_start = !decl.start;
-  if (decl.start) starts_[index] = SpreadStart(variable, interpreter_.Evaluate(*decl.start), 0);
+  if (!decl.start) return;
+  const Value start = interpreter_.Evaluate(*decl.start);
+  interpreter_.Locate(decl.start->location);
+  starts_[index] = Keep(SpreadStart(variable, Keep(start), 0, false));
+  if (variable.interned()) BindInterned(variable, decl);
+}
+
+// Its dimensions only shape its start.
+void Binder::BindInterned(Variable& variable, const VariableDecl& decl) {
+  const Value& start = starts_[&variable - instance_.variables_.data()];
+  variable.typed_depth = variable.dimensions.size();
+  variable.dimensions.clear();
+  variable.keys.clear();
+  // The first copy has no style yet, and only shows that the start is small enough to survey.
+  const Value example = instance_.starts_.Keep(start, variable);
+  variable.style = Style::Of({&example, 1}, styles_);
+  if (variable.domain.type == Value::Type::kDecimal && variable.typed_depth == 0)
+    variable.style.number = Value::Type::kDecimal;
+  variable.start = instance_.starts_.Keep(start, variable);
+  const auto sees = [](const Declaration& rule) { return rule.effects.sees_flavor; };
+  variable.form_matters = std::ranges::any_of(program_.actions, sees) ||
+                          std::ranges::any_of(program_.tests, sees) ||
+                          std::ranges::any_of(program_.heuristics, sees);
+  if (HoldsDecimal(variable.start)) decimals_.insert(&decl);
 }
 
 void Binder::BindRequirement(const RequirementDecl& decl) {
   Enter(decl);
-  if (decl.effects.reads_state) return FoldCondition(decl.condition, decl.why, true);
-  if (interpreter_.Holds(decl.condition)) return;
+  if (decl.effects.reads_state || interpreter_.Holds(decl.condition)) return;
   report_.Abort(decl.condition.location,
                 interpreter_.Why(decl.why, "the parameters do not meet this requirement"));
 }
@@ -306,7 +357,28 @@ void Binder::BindAction(const ActionDecl& action) {
                 "split it into smaller steps, or let the state narrow its parameters");
   }
   Fold(action.body, true);
-  decimal_costs_ = decimal_costs_ || (action.effects.has_cost && decimals_);
+}
+
+bool Binder::MayCostDecimals() const {
+  // Decimals may pass through a variable without a domain from any action to any other.
+  const bool through_state = std::ranges::any_of(
+      instance_.variables_, [](const Variable& v) { return !v.domain.plain(); });
+  std::vector<const Declaration*> pending;
+  for (const ActionDecl& action : program_.actions) {
+    if (action.effects.has_cost && through_state && !decimals_.empty()) return true;
+    if (action.effects.has_cost) pending.push_back(&action);
+  }
+  std::vector<bool> reached(program_.helpers.size());
+  while (!pending.empty()) {
+    const Declaration* decl = pending.back();
+    pending.pop_back();
+    if (decimals_.contains(decl)) return true;
+    for (const int callee : decl->callees) {
+      if (!reached[callee]) pending.push_back(&program_.helpers[callee]);
+      reached[callee] = true;
+    }
+  }
+  return false;
 }
 
 void Binder::PackStart() {
@@ -322,7 +394,7 @@ void Binder::PackStart() {
   instance_.start_.assign(instance_.traits_.words, 0);
   for (size_t i = 0; i < starts_.size(); ++i) {
     const Variable& variable = instance_.variables_[i];
-    if (variable.any_start) continue;
+    if (variable.any_start || variable.interned()) continue;
     const Location location = program_.variables[i].start->location;
     try {
       const std::optional<Variable::Misfit> misfit =
@@ -344,7 +416,7 @@ void Binder::SetTraits() {
   Traits& traits = instance_.traits_;
   traits.kind = program_.kind;
   traits.reversible = program_.reversible;
-  traits.integer_costs = !decimal_costs_;
+  traits.integer_costs = !MayCostDecimals();
   traits.any_start = std::ranges::any_of(instance_.variables_, &Variable::any_start);
   traits.can_lose = std::ranges::count(program_.tests, TestKind::kLose, &TestDecl::kind) > 0;
   traits.parts_win = program_.kind == Kind::kBlind &&
@@ -358,6 +430,7 @@ void Binder::SetTraits() {
   }
   for (const ExpressionDecl& heuristic : program_.heuristics)
     traits.heuristics.push_back(heuristic.name);
+  if (std::ranges::any_of(instance_.variables_, &Variable::interned)) return;
   for (const Variable& variable : instance_.variables_) {
     if (traits.words == 1 && variable.width > 0 && variable.cells > 0)
       traits.fields.push_back(FieldOf(variable, instance_.start_));

@@ -3,6 +3,7 @@
 
 #include <span>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "language/diagnostics/report.h"
@@ -21,6 +22,10 @@ class Binder {
   // In binder.cc.
   void MatchArguments();
   void BindStep(const Step& step);
+  void FoldStep(const Step& step);
+  void BindInterned(Variable& variable, const VariableDecl& decl);
+  Value Keep(const Value& value);  // Freezes it as a constant.
+  bool MayCostDecimals() const;
   void Enter(const Declaration& decl);
   void BindConstant(const ConstantDecl& decl);
   void BindVariable(int index);
@@ -35,7 +40,7 @@ class Binder {
   void Fold(const Body& body, bool live);
   void Fold(const Expr& expr, bool live);
   void Fold(const Clause& clause, bool live);
-  void FoldConstant(const Expr& expr, bool live);
+  bool FoldConstant(const Expr& expr, bool live);  // Returns whether it could.
   void FoldCondition(const Expr& condition, const std::optional<Expr>& why, bool live);
   bool IsAlways(const Expr& condition, bool truth) const;
   bool HoldsDecimal(const Value& value);
@@ -58,10 +63,10 @@ class Binder {
   size_t cells_ = 0;
   size_t text_bytes_ = 0;
 
-  // Whether a decimal may arise in the declaration being folded, in each helper, and in a cost.
-  bool decimals_ = false;
-  std::vector<bool> helper_decimals_;
-  bool decimal_costs_ = false;
+  uint16_t styles_ = 0;
+
+  // The declarations in which a decimal may arise, not counting their helpers.
+  std::unordered_set<const Declaration*> decimals_;
   std::unordered_map<const void*, bool> holds_decimal_;
 };
 

@@ -18,6 +18,7 @@ void Binder::Fold(const Body& body, bool live) {
       Fold(target, live);
       if (stmt.kind == StmtKind::kAssign) CheckAssignedTexts(target, *stmt.value, live);
     }
+    if (stmt.kind == StmtKind::kUpdate && stmt.op == BinaryOp::kDivide) decimals_.insert(decl_);
     bool reached = live;
     for (const Branch& branch : stmt.branches) {
       Fold(branch.condition, reached);
@@ -25,6 +26,7 @@ void Binder::Fold(const Body& body, bool live) {
       reached = reached && !IsAlways(branch.condition, true);
     }
     Fold(stmt.body, reached);
+    Fold(stmt.otherwise, live);
   }
 }
 
@@ -39,7 +41,7 @@ void Binder::Fold(const Clause& clause, bool live) {
 }
 
 void Binder::Fold(const Expr& expr, bool live) {
-  if (expr.constant) return FoldConstant(expr, live);
+  if (expr.constant && FoldConstant(expr, live)) return;
   for (const Clause& clause : expr.clauses) Fold(clause, live);
   bool reached = live;
   for (size_t i = 0; i < expr.operands.size(); ++i) {
@@ -51,37 +53,44 @@ void Binder::Fold(const Expr& expr, bool live) {
     }
   }
   CheckTextsIn(expr, live);
-  decimals_ = decimals_ || (expr.kind == ExprKind::kBinary && expr.binary == BinaryOp::kDivide) ||
-              (expr.kind == ExprKind::kBuiltin &&
-               (expr.builtin == Builtin::kSqrt || expr.builtin == Builtin::kFloat)) ||
-              (expr.kind == ExprKind::kCall && helper_decimals_[expr.index]);
+  const bool divides = expr.kind == ExprKind::kBinary && expr.binary == BinaryOp::kDivide;
+  const bool has_defaults =
+      expr.kind == ExprKind::kCall && program_.helpers[expr.index].defaults > 0;
+  if (divides || has_defaults || (expr.info != nullptr && expr.info->has(BuiltinInfo::kDecimal)))
+    decimals_.insert(decl_);
 }
 
-void Binder::FoldConstant(const Expr& expr, bool live) {
-  Folded folded;
+bool Binder::FoldConstant(const Expr& expr, bool live) {
+  Folds& folds = instance_.folds_;
   try {
     interpreter_.Enter(*decl_);
     interpreter_.Locate(expr.location);
-    folded.value = interpreter_.Evaluate(expr);
-    decimals_ = decimals_ || (live && HoldsDecimal(folded.value));
+    if (folds.of(expr) == nullptr) interpreter_.Fold(expr);
   } catch (const ValueError& error) {
+    const bool is_limit = dynamic_cast<const LimitError*>(&error) != nullptr;
+    // What is walked may be left before the item that fails.
+    if (expr.use != Use::kList &&
+        (expr.kind == ExprKind::kGenerator || expr.is_range() ||
+         (expr.info != nullptr && expr.info->has(BuiltinInfo::kIterates))))
+      return false;
     // A limit refuses the file at once, rather than when some search gets there.
-    if (live && dynamic_cast<const LimitError*>(&error) != nullptr) throw;
-    folded = {Value(), error.what(), interpreter_.location()};
+    if (live && is_limit) throw;
+    folds.Add(expr, {Value(), error.what(), interpreter_.location()});
   }
-  instance_.folded_places_[expr.id] = static_cast<int>(instance_.folded_.size());
-  instance_.folded_.push_back(std::move(folded));
+  const Folded* folded = folds.of(expr);
+  if (folded != nullptr && live && HoldsDecimal(folded->value)) decimals_.insert(decl_);
+  return folded != nullptr;
 }
 
 bool Binder::HoldsDecimal(const Value& value) {
   constexpr uint64_t kWorthRemembering = 1024;
-  if (!value.is_list() && !value.is_dict()) return value.is_decimal();
+  if (!value.is_collection()) return value.is_decimal() || value.is_function();
   const bool large = value.weight() > kWorthRemembering;
   if (large && holds_decimal_.contains(value.identity())) return holds_decimal_[value.identity()];
   Spend(value.size() / 4);
   const auto holds = [this](const Value& item) { return HoldsDecimal(item); };
-  const bool result =
-      std::ranges::any_of(value.items(), holds) || std::ranges::any_of(value.values(), holds);
+  const bool result = std::ranges::any_of(value.items(), holds) ||
+                      std::ranges::any_of(value.values(), holds) || holds(value.extra());
   if (large) holds_decimal_[value.identity()] = result;
   return result;
 }

@@ -1,6 +1,8 @@
 // Finds `boat == "rigth"`, which would otherwise just be false for ever.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "language/bind/binder.h"
 #include "language/input/arguments.h"
 
@@ -13,12 +15,15 @@ const Variable* Binder::VariableOf(const Expr& expr, size_t least_dimensions_lef
   for (; root->kind == ExprKind::kIndex; root = root->operands.data()) ++depth;
   if (root->kind != ExprKind::kVariable) return nullptr;
   const Variable& variable = instance_.variables_[root->index];
-  return depth <= variable.dimensions.size() ? &variable : nullptr;
+  return depth <= variable.dimensions.size() && variable.domain.form != Domain::Form::kAny &&
+                 (least_dimensions_left == 0 || variable.plain())
+             ? &variable
+             : nullptr;
 }
 
 void Binder::CheckTextsIn(const Expr& expr, bool live) {
   const std::vector<Expr>& operands = expr.operands;
-  if (expr.kind == ExprKind::kBuiltin &&
+  if (expr.kind == ExprKind::kBuiltin && operands.size() == 2 &&
       (expr.builtin == Builtin::kIndex || expr.builtin == Builtin::kCount)) {
     if (const Variable* array = VariableOf(operands[0], 1)) CheckTexts(*array, operands[1], live);
   }
@@ -28,7 +33,7 @@ void Binder::CheckTextsIn(const Expr& expr, bool live) {
     if (expr.comparisons[i] <= CompareOp::kNotEqual) {
       CheckAssignedTexts(left, right, live);
       CheckAssignedTexts(right, left, live);
-    } else if (expr.comparisons[i] >= CompareOp::kIn) {
+    } else if (expr.comparisons[i] == CompareOp::kIn || expr.comparisons[i] == CompareOp::kNotIn) {
       if (const Variable* array = VariableOf(right, 1)) CheckTexts(*array, left, live);
       const bool listed =
           right.kind == ExprKind::kList || right.kind == ExprKind::kSet || right.value.is_list();
@@ -53,6 +58,9 @@ void Binder::CheckAssignedTexts(const Expr& target, const Expr& value, bool live
 }
 
 void Binder::CheckTexts(const Variable& variable, const Expr& expr, bool live) {
+  if (!variable.domain.plain() &&
+      std::ranges::any_of(variable.domain.values.items(), &Value::is_collection))
+    return;
   if (expr.kind == ExprKind::kLiteral) {
     CheckText(variable, expr.value, expr);
   } else if (expr.kind == ExprKind::kConstant) {
@@ -70,7 +78,7 @@ void Binder::CheckTexts(const Variable& variable, const Expr& expr, bool live) {
 }
 
 void Binder::CheckText(const Variable& variable, const Value& value, const Expr& source) {
-  if (value.is_list()) {
+  if (value.is_list() && variable.domain.plain()) {
     for (const Value& item : value.items()) CheckText(variable, item, source);
   }
   if (!value.is_text() || variable.domain.PlaceOf(value)) return;

@@ -1,7 +1,10 @@
 #include "language/check/dependence.h"
 
+#include <algorithm>
 #include <utility>
 #include <vector>
+
+#include "model/limits.h"
 
 namespace puzzled::language {
 namespace {
@@ -10,6 +13,8 @@ namespace {
 struct Demands {
   bool whether_called = false;
   std::vector<bool> arguments;
+
+  bool operator==(const Demands&) const = default;
 };
 
 // One declaration as a graph of what depends on what. Its nodes are the locals, the state, being
@@ -24,7 +29,15 @@ class DependenceGraph {
         state_(AddNode({})),
         called_(AddNode({})),
         control_(called_),
-        alive_(called_) {}
+        alive_(called_),
+        changed_(AddNode({})) {
+    // Any local that may share a collection depends on all that is put in any collection.
+    for (size_t slot = 0; slot < decl.locals.size() && (decl.effects.mutates || decl.captured);
+         ++slot) {
+      if (decl.locals[slot].form != Local::Form::kBound || decl.locals[slot].reassigned)
+        sources_[slot].push_back(changed_);
+    }
+  }
 
   void AddBody(const Body& body) {
     for (const Stmt& stmt : body) AddStatement(stmt);
@@ -33,25 +46,41 @@ class DependenceGraph {
   int AddExpression(const Expr& expr) {
     if (expr.constant) return AddNode({});
     if (expr.kind == ExprKind::kLocal) return expr.index;
-    if (expr.kind == ExprKind::kVariable) return state_;
+    // A nested function is not followed, so whatever it captures may be the state.
+    if (expr.kind == ExprKind::kVariable || expr.kind == ExprKind::kOuter) return state_;
     std::vector<int> parts;
     parts.reserve(expr.operands.size());
     for (const Expr& operand : expr.operands) parts.push_back(AddExpression(operand));
     if (expr.kind == ExprKind::kKnown)
       sinks_.push_back({AddNode({parts.begin() + 1, parts.end()}), expr.location, true});
+    if (expr.kind == ExprKind::kWalrus)
+      AddTarget(expr.operands[0], AddNode({parts[1], control_, alive_}));
+    if (expr.kind == ExprKind::kFunction) {
+      const HelperDecl& function = program_.helpers[expr.index];
+      if (function.effects.reads_state || function.effects.has_choose || function.captures)
+        parts.push_back(state_);
+      if (function.effects.has_cost || function.effects.has_known)
+        sinks_.push_back({state_, expr.location, function.effects.has_known});
+    }
     if (expr.kind == ExprKind::kCall) {
       const Effects& effects = program_.helpers[expr.index].effects;
       const Demands& demands = demands_[expr.index];
       std::vector<int> demanded;
       if (demands.whether_called) demanded = {control_, alive_};
       for (size_t i = 0; i < parts.size(); ++i) {
-        if (demands.arguments[i]) demanded.push_back(parts[i]);
+        const bool by_place =
+            i < demands.arguments.size() && !expr.spreads && expr.keywords.empty();
+        if (by_place ? demands.arguments[i] : std::ranges::count(demands.arguments, true) > 0)
+          demanded.push_back(parts[i]);
       }
       sinks_.push_back({AddNode(std::move(demanded)), expr.location, effects.has_known});
-      if (effects.reads_state) parts.push_back(state_);
+      if (effects.reads_state || effects.has_choose) parts.push_back(state_);
     }
     for (const Clause& clause : expr.clauses) parts.push_back(AddClause(clause));
-    return AddNode(std::move(parts));
+    const int result = AddNode(std::move(parts));
+    if (expr.changes)
+      sources_[changed_].insert(sources_[changed_].end(), {result, control_, alive_});
+    return result;
   }
 
   // Reports each sink that the state reaches, and returns what is left for callers to see to.
@@ -113,8 +142,11 @@ class DependenceGraph {
   void AddTarget(const Expr& target, int source) {
     if (target.kind == ExprKind::kLocal) {
       sources_[target.index].push_back(source);
-    } else if (target.kind == ExprKind::kIndex) {
-      AddTarget(target.operands[0], AddNode({source, AddExpression(target.operands[1])}));
+    } else if (target.kind == ExprKind::kIndex || target.kind == ExprKind::kSlice) {
+      for (const Expr& index : std::span(target.operands).subspan(1))
+        source = AddNode({source, AddExpression(index)});
+      if (!target.copies) sources_[changed_].push_back(source);
+      AddTarget(target.operands[0], source);
     } else {
       for (const Expr& part : target.operands) AddTarget(part, source);
     }
@@ -138,12 +170,14 @@ class DependenceGraph {
       }
       AddBody(stmt.body);
     }
-    if (stmt.kind == StmtKind::kFor) {
-      control_ = AddNode({control_, AddClause(*stmt.clause)});
+    if (stmt.kind == StmtKind::kFor || stmt.kind == StmtKind::kWhile) {
+      control_ = AddNode({control_, stmt.clause ? AddClause(*stmt.clause) : value});
+      if (stmt.clause && stmt.clause->pattern.assigns) AddPattern(stmt.clause->pattern, control_);
       const int outer_loop = std::exchange(loop_, control_);
       AddBody(stmt.body);
       sources_[loop_].push_back(alive_);  // A `return` decides whether the next round runs.
       loop_ = outer_loop;
+      AddBody(stmt.otherwise);
     }
     control_ = outer;
   }
@@ -156,18 +190,26 @@ class DependenceGraph {
   int called_;
   int control_;  // Whether the current block runs.
   int alive_;    // Whether no `return` has run yet.
+  int changed_;  // What has been put in collections.
   int loop_ = -1;
 };
 
 }  // namespace
 
 void CheckDependence(const Program& program, Report& report) {
-  std::vector<Demands> demands;
-  for (const HelperDecl& helper : program.helpers) {
-    DependenceGraph graph(program, helper, demands);
-    graph.AddBody(helper.body);
-    demands.push_back(graph.Conclude(helper.parameters.size(), report));
-    if (!helper.effects.has_cost) demands.back().whether_called = false;
+  std::vector<Demands> demands(program.helpers.size());
+  // Helpers may call later ones and themselves, so demands are passed on until none grows.
+  for (int round = 0, grew = 1; grew > 0 && round < kMaxTreeDepth; ++round) {
+    grew = 0;
+    for (size_t i = 0; i < demands.size(); ++i) {
+      const HelperDecl& helper = program.helpers[i];
+      if (!helper.effects.has_cost && !helper.effects.has_known) continue;
+      DependenceGraph graph(program, helper, demands);
+      graph.AddBody(helper.body);
+      Demands found = graph.Conclude(helper.parameters.size(), report);
+      if (!helper.effects.has_cost) found.whether_called = false;
+      if (std::exchange(demands[i], found) != found) ++grew;
+    }
   }
   for (const ActionDecl& action : program.actions) {
     DependenceGraph graph(program, action, demands);

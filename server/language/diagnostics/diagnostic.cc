@@ -43,7 +43,8 @@ std::string WithoutControls(std::string_view text) {
 
 std::string Diagnostic::Render() const {
   const std::string place_in_file = line > 0 ? fmt::format(":{}:{}", line, column) : "";
-  std::string text = fmt::format("{}{}: error: {}\n", file, place_in_file, message);
+  std::string text =
+      fmt::format("{}{}: {}: {}\n", file, place_in_file, warning ? "warning" : "error", message);
   std::string shown;
   std::string marks;
   int place = 1;

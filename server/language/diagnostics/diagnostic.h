@@ -26,6 +26,7 @@ struct Diagnostic {
   std::string hint;         // May be empty.
   std::string source_line;  // Of a very long line, only the part around the column.
   int source_column = 0;    // The column, within `source_line`.
+  bool warning = false;
 
   // "file:3:5: error: message", the source line, a caret and the hint, each ending in a newline.
   std::string Render() const;

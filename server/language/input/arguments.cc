@@ -5,6 +5,7 @@
 #include "base/decode.h"
 #include "base/spelling.h"
 #include "base/text.h"
+#include "language/input/python_value.h"
 #include "language/input/shape.h"
 #include "language/input/table.h"
 #include "language/values/meter.h"
@@ -52,11 +53,12 @@ Reading ReadFileText(const std::string& text, const Shape& shape) {
       trimmed.starts_with(is_list ? '[' : '{') && trimmed.ends_with(is_list ? ']' : '}');
   const bool one_line = trimmed.find('\n') == std::string_view::npos;
   if (shape.type < Value::Type::kList || is_literal || (is_list && !shape.uniform) ||
-      (is_list && one_line && item.type != Value::Type::kList && item.type != Value::Type::kNone)) {
+      (is_list && one_line && item.type != Value::Type::kList &&
+       item.type != Value::Type::kAbsent)) {
     return {ReadTyped(trimmed, shape)};
   }
   if (is_list && item.type == Value::Type::kList) return ReadTable(text, item);
-  if (is_list && item.type == Value::Type::kNone) {
+  if (is_list && item.type == Value::Type::kAbsent) {
     const std::optional<Shape> row = GuessRowShape(text);
     return row ? ReadTable(text, *row) : Reading{LinesOf(text)};
   }
@@ -96,7 +98,7 @@ void ReadArgument(const Argument& argument, Parameter& parameter) {
     const auto [value, row_numbers] = ReadAnyForm(argument, Shape::Of(std::span(&example, 1)));
     if (example.is_int() && !value.is_int())
       throw ValueError(fmt::format("expected an integer, but found {}", Brief(value)));
-    parameter.value = example.is_decimal() ? Value::Decimal(value.number()) : value;
+    parameter.value = example.is_decimal() ? Value::Decimal(value.number()) : Like(value, example);
     parameter.row_numbers = row_numbers;
   } catch (const ValueError& error) {
     throw InputError(fmt::format("the parameter `{}`: {}{}", parameter.name, error.what(),

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "language/bind/layout.h"
+#include "language/state/layout.h"
 
 namespace puzzled::language {
 

@@ -19,12 +19,19 @@ using Type = Value::Type;
 // Only this many of a long default's items are used to infer its shape.
 constexpr size_t kMostSamples = 4096;
 
+// A set is read as a list, and anything may stand for `None`.
+Type TypeToRead(const Value& sample) {
+  return sample.is_set()                            ? Type::kList
+         : sample.is_null() || sample.is_function() ? Type::kAbsent
+                                                    : sample.type();
+}
+
 Type CommonType(std::span<const Value> samples) {
-  Type type = samples.empty() ? Type::kNone : samples[0].type();
+  Type type = samples.empty() ? Type::kAbsent : TypeToRead(samples[0]);
   for (const Value& sample : samples) {
-    if (sample.type() == type) continue;
+    if (TypeToRead(sample) == type) continue;
     if (sample.is_bool() || !sample.is_number() || (type != Type::kInt && type != Type::kDecimal))
-      return Type::kNone;
+      return Type::kAbsent;
     type = Type::kDecimal;
   }
   return type;
@@ -63,7 +70,7 @@ class TypedReader {
     if (depth > kMaxNesting)
       throw LimitError(fmt::format("lists are nested too deeply: the limit is {}", kMaxNesting));
     const char next = Peek();
-    const bool any = shape.type == Type::kNone;
+    const bool any = shape.type == Type::kAbsent;
     if (next == '{' && (any || shape.type == Type::kDict)) return ReadDict(shape, depth);
     if ((next == '[' || next == '(' || next == '{') && (any || shape.type == Type::kList))
       return ReadList(shape, depth);
@@ -96,6 +103,7 @@ class TypedReader {
     if (const std::optional<Value> number = ReadNumber(word))
       return shape.type == Type::kInt ? WholeAsInteger(*number) : *number;
     if (shape.is_number()) return std::nullopt;
+    if (word == "None" || word == "null") return Value::None();
     const std::string lower = Lower(word);
     return lower == "true" || lower == "false" ? Value::Bool(lower == "true") : Value::Text(word);
   }
@@ -135,7 +143,8 @@ Shape Shape::Of(std::span<const Value> samples) {
   std::vector<Value> items;
   std::vector<Value> values;
   for (const Value& sample : samples) {
-    const size_t length = sample.is_number() ? Str(sample).size() : sample.size();
+    const size_t length =
+        sample.is_text() || sample.is_collection() ? sample.size() : Str(sample).size();
     shape.shortest = std::min(shape.shortest, length);
     shape.longest = std::max(shape.longest, length);
     for (size_t i = 0; shape.type >= Type::kList && i < length && items.size() < kMostSamples;
@@ -148,7 +157,7 @@ Shape Shape::Of(std::span<const Value> samples) {
   if (shape.type == Type::kDict) {
     shape.uniform = false;
     shape.parts = {Of(items), Of(values)};
-  } else if (CommonType(items) != Type::kNone) {
+  } else if (CommonType(items) != Type::kAbsent) {
     shape.parts = {Of(items)};
   } else if (!items.empty()) {
     shape.uniform = false;

@@ -14,7 +14,7 @@ namespace puzzled::language {
 struct Shape {
   static Shape Of(std::span<const Value> samples);  // What they all have in common.
 
-  Value::Type type = Value::Type::kNone;  // `kNone`: anything.
+  Value::Type type = Value::Type::kAbsent;  // `kAbsent`: anything.
   // Of a list: one shape for all items if it is `uniform`, and else one for each place. Of a dict:
   // the keys' and the values'.
   std::vector<Shape> parts;

@@ -7,10 +7,11 @@
 
 #include "base/decode.h"
 #include "base/text.h"
-#include "language/bind/odometer.h"
 #include "language/diagnostics/report.h"
 #include "language/input/cell_reader.h"
+#include "language/input/python_value.h"
 #include "language/input/shape.h"
+#include "language/state/odometer.h"
 #include "language/values/meter.h"
 #include "language/values/text_methods.h"
 
@@ -30,10 +31,45 @@ bool InStateName(char c) {
          static_cast<unsigned char>(c) >= 0x80;
 }
 
+// JSON does not tell 1 from 1.0.
+Value WithWholeNumbers(const Value& value) {
+  if (!value.is_list() && !value.is_dict()) return WholeAsInteger(value);
+  Value copy = ShallowCopy(value);
+  for (size_t i = 0; i < copy.size(); ++i)
+    copy.Replace(i, WithWholeNumbers((value.is_dict() ? value.values() : value.items())[i]));
+  return copy;
+}
+
+// Moves past the brackets or the quoted text that opens at `at`, or else past one byte.
+size_t SkipGroup(std::string_view text, size_t at) {
+  int depth = 0;
+  do {
+    if (TakeQuoted(text, at)) continue;
+    if (std::string_view("([{").find(text[at]) != std::string_view::npos) ++depth;
+    if (std::string_view(")]}").find(text[at++]) != std::string_view::npos) --depth;
+  } while (depth > 0 && at < text.size());
+  return at;
+}
+
+std::vector<std::string_view> SplitAtOuterCommas(std::string_view text) {
+  std::vector<std::string_view> parts;
+  size_t begin = 0;
+  for (size_t at = 0; at < text.size(); at = SkipGroup(text, at)) {
+    if (text[at] != ',') continue;
+    parts.push_back(text.substr(begin, at - begin));
+    begin = at + 1;
+  }
+  parts.push_back(text.substr(begin));
+  return parts;
+}
+
 class StateReader {
  public:
-  explicit StateReader(const Instance& instance)
-      : instance_(instance), given_(instance.variables().size()) {
+  StateReader(const Instance& instance, ValueTable& table)
+      : instance_(instance),
+        table_(table),
+        all_plain_(std::ranges::all_of(instance.variables(), &Variable::plain)),
+        given_(instance.variables().size()) {
     pattern_.mask.resize(instance.traits().words);
     pattern_.bits = pattern_.mask;
   }
@@ -42,8 +78,14 @@ class StateReader {
     for (const Variable& variable : instance_.variables())
       variables_.emplace(variable.name, &variable);
     for (const NamedValue& named : input.values) {
-      ReadNamed({.name = Composed(DecodeText(named.name))},
-                named.value.is_text() ? Str(named.value) : Repr(named.value));
+      const Naming naming = {.name = Composed(DecodeText(named.name))};
+      const Variable& variable = VariableNamed(naming.name);
+      if (variable.plain() || (variable.interned() && named.value.is_text() &&
+                               variable.start.is_given() && !variable.start.is_text())) {
+        ReadNamed(naming, named.value.is_text() ? Str(named.value) : Repr(named.value));
+      } else {
+        StoreWhole(variable, Like(WithWholeNumbers(named.value), ExampleOf(variable)));
+      }
     }
     if (input.text.size() > kMaxParameterBytes) {
       throw ValueError(
@@ -57,8 +99,10 @@ class StateReader {
   void ReadText(std::string_view text) {
     if (const std::string_view trimmed = Trim(text);
         trimmed.starts_with('{') && trimmed.ends_with('}')) {
-      text = trimmed.substr(1, trimmed.size() - 2);
-      in_braces_ = true;
+      // Unless they hold a variable's name, the braces are those of a set or a dict.
+      const std::string_view inner = trimmed.substr(1, trimmed.size() - 2);
+      in_braces_ = all_plain_ || (SkipGroup(trimmed, 0) == trimmed.size() && FindNaming(inner, 0));
+      if (in_braces_) text = inner;
     }
     std::optional<Naming> naming = FindNaming(text, 0);
     const std::string_view unnamed = naming ? UpTo(text, 0, naming->begin) : text;
@@ -81,8 +125,8 @@ class StateReader {
     return text.substr(0, text.size() - (text.ends_with(' ') ? 1 : 0));
   }
 
-  std::optional<Naming> FindNaming(std::string_view text, size_t at) const {
-    while (at < text.size()) {
+  std::optional<Naming> FindNaming(std::string_view text, size_t begin) const {
+    for (size_t at = begin; at < text.size();) {
       Naming naming = {.begin = at};
       const bool may_quote = at == 0 || !(InStateName(text[at - 1]) || text[at - 1] == '\\');
       if (std::optional<std::string> quoted = may_quote ? TakeQuoted(text, at) : std::nullopt) {
@@ -91,7 +135,8 @@ class StateReader {
         while (at < text.size() && InStateName(text[at])) ++at;
         naming.name = Composed(text.substr(naming.begin, at - naming.begin));
       } else {
-        ++at;
+        const bool opens = text[at] == '{' || (begin > 0 && (text[at] == '(' || text[at] == '['));
+        at = opens && !all_plain_ ? SkipGroup(text, at) : at + 1;
         continue;
       }
       size_t end = at;
@@ -113,16 +158,56 @@ class StateReader {
     return std::nullopt;
   }
 
-  void ReadNamed(const Naming& naming, std::string_view text) {
-    const auto found = variables_.find(naming.name);
+  const Variable& VariableNamed(const std::string& name) const {
+    const auto found = variables_.find(name);
     if (found == variables_.end()) {
       std::vector<std::string> names;
       for (const Variable& variable : instance_.variables()) names.push_back(variable.name);
-      throw ValueError(fmt::format(
-          "the state has no variable `{}`; {}", Shorten(naming.name, kMaxNameLength),
-          DidYouMean(naming.name, names, "it has " + Shorten(Joined(names, ", "), 300))));
+      throw ValueError(
+          fmt::format("the state has no variable `{}`; {}", Shorten(name, kMaxNameLength),
+                      DidYouMean(name, names, "it has " + Shorten(Joined(names, ", "), 300))));
     }
-    const Variable& variable = *found->second;
+    return *found->second;
+  }
+
+  Value ExampleOf(const Variable& variable) const {
+    return table_.Read(variable, instance_.start().data());
+  }
+
+  void StoreWhole(const Variable& variable, const Value& value) {
+    std::vector<bool>& given = GivenCells(variable);
+    if (std::ranges::count(given, true) > 0)
+      throw ValueError(fmt::format("`{}` is given twice", variable.name));
+    given.flip();
+    if (variable.interned()) return Pin(pattern_, variable, 0, table_.NumberOf(value, variable));
+    if (const std::optional<Variable::Misfit> misfit = variable.Pack(pattern_.bits.data(), value)) {
+      throw ValueError(fmt::format("`{}` cannot be {}: its domain is {}",
+                                   variable.PartName(variable.dimensions.size(), misfit->cell),
+                                   Brief(misfit->value), variable.domain.Text()));
+    }
+    for (size_t cell = 0; cell < variable.cells; ++cell)
+      variable.Write(pattern_.mask.data(), cell, variable.mask());
+  }
+
+  void ReadWhole(const Variable& variable, std::string_view text) {
+    try {
+      ReadPythonValue(text, ExampleOf(variable),
+                      [&](const Value& value) { StoreWhole(variable, value); });
+    } catch (const ValueError& error) {
+      const std::string name = fmt::format("`{}`", variable.name);
+      throw ValueError(std::string_view(error.what()).starts_with(name.substr(0, name.size() - 1))
+                           ? error.what()
+                           : name + ": " + error.what());
+    }
+  }
+
+  void ReadNamed(const Naming& naming, std::string_view text) {
+    const Variable& variable = VariableNamed(naming.name);
+    if (!variable.plain()) {
+      if (!naming.indexes.empty())
+        throw ValueError(fmt::format("give all of `{}`, with no index", variable.name));
+      return ReadWhole(variable, text);
+    }
     const size_t depth = naming.indexes.size();
     if (depth > variable.dimensions.size())
       throw ValueError(fmt::format("`{}` has too many indexes", variable.name));
@@ -142,6 +227,27 @@ class StateReader {
 
   // Values without a name are those of all the variables that are not named, in order.
   void ReadUnnamed(std::string_view text) {
+    std::vector<const Variable*> left;
+    for (const Variable& variable : instance_.variables()) {
+      if (std::ranges::count(GivenCells(variable), true) == 0) left.push_back(&variable);
+    }
+    if (std::ranges::all_of(left, &Variable::plain)) return ReadUnnamedCells(text);
+    text = Trim(text);
+    const bool has_turn = instance_.program().turn >= 0 && left.back()->name == "turn";
+    if (left.size() == (has_turn ? 2 : 1)) return ReadWhole(*left[0], text);
+    if ((text.starts_with('(') || text.starts_with('[')) && SkipGroup(text, 0) == text.size())
+      text = text.substr(1, text.size() - 2);
+    std::vector<std::string_view> parts = SplitAtOuterCommas(text);
+    if (parts.size() == 1) parts = Split(text, " ");
+    if (parts.size() != left.size() && parts.size() + (has_turn ? 1 : 0) != left.size()) {
+      throw ValueError(fmt::format(
+          "expected {} with commas between them, but found {}; or name each, as in `{}=...`",
+          Counted(left.size() - (has_turn ? 1 : 0), "value"), parts.size(), left[0]->name));
+    }
+    for (size_t i = 0; i < parts.size(); ++i) ReadNamed({.name = left[i]->name}, parts[i]);
+  }
+
+  void ReadUnnamedCells(std::string_view text) {
     std::vector<CellName> cells;
     for (const Variable& variable : instance_.variables()) {
       if (std::ranges::count(GivenCells(variable), true) > 0) continue;
@@ -167,6 +273,8 @@ class StateReader {
   }
 
   const Instance& instance_;
+  ValueTable& table_;
+  bool all_plain_;  // Otherwise values are Python, and what stands in their brackets is theirs.
   std::unordered_map<std::string, const Variable*> variables_;
   std::vector<std::vector<bool>> given_;
   GoalPattern pattern_;
@@ -175,14 +283,15 @@ class StateReader {
 
 }  // namespace
 
-GoalPattern ReadState(const Instance& instance, const StateInput& input, std::string_view what) {
+GoalPattern ReadState(const Instance& instance, const StateInput& input, ValueTable& table,
+                      std::string_view what) {
   if (input.empty()) return {State(instance.traits().words), State(instance.traits().words)};
   try {
     Budget unlimited;
     Meter meter(unlimited);
     const Meter::Scope scope(meter);
     meter.Allow(kMaxExpansionSteps, "reading it");
-    return StateReader(instance).Run(input);
+    return StateReader(instance, table).Run(input);
   } catch (const ValueError& error) {
     throw InputError(fmt::format("the {}: {}", what, error.what()));
   }

@@ -8,6 +8,7 @@
 namespace puzzled::language {
 
 // The cells that `input` gives. `what` is its name in messages. Throws `InputError`.
-GoalPattern ReadState(const Instance& instance, const StateInput& input, std::string_view what);
+GoalPattern ReadState(const Instance& instance, const StateInput& input, ValueTable& table,
+                      std::string_view what);
 
 }  // namespace puzzled::language

@@ -273,7 +273,7 @@ class TableReader {
     values.reserve(row.cells.size());
     for (const TableCell& cell : row.cells) {
       const Shape& column = shape_.Item(values.size());
-      const bool any = column.type == Value::Type::kNone;
+      const bool any = column.type == Value::Type::kAbsent;
       if (column.is_number() || (any && IsNumber(cell))) {
         const Value number = NumberIn(row, cell);
         values.push_back(column.type == Value::Type::kInt ? WholeAsInteger(number) : number);

@@ -36,8 +36,28 @@ void Actions::ForEachAction(States state, const std::function<bool(const ActionD
         }
       },
       [this] {
-        return ActionLabel(*current_, bound_ ? BoundArguments(*current_) : std::vector<Value>());
+        try {
+          return ActionLabel(*current_, bound_ ? BoundArguments(*current_) : std::vector<Value>());
+        } catch (const ValueError&) {
+          return current_->name;  // An argument holds itself.
+        }
       });
+}
+
+Value Actions::OptionsOf(const Clause& parameter) {
+  const Value items = interpreter_.Borrow(parameter.items);
+  interpreter_.Locate(parameter.items.location);
+  if (items.is_counted() || !items.stable() || items.identity() == nullptr ||
+      items.guard() == Guard::kInterned) {
+    // If it is an earlier parameter, a later one may run code that changes it.
+    Value options = Distinct(items);
+    return options.stable() || options.identity() != items.identity() || !instance_.program().shares
+               ? options
+               : ShallowCopy(options);
+  }
+  Value& options = constant_options_[items.identity()];
+  if (options.is_absent()) options = Distinct(items);
+  return options;
 }
 
 bool Actions::Ground(const ActionDecl& action, const Visit& visit, size_t parameter) {
@@ -54,7 +74,7 @@ bool Actions::Ground(const ActionDecl& action, const Visit& visit, size_t parame
     return going;
   }
   const Clause& clause = action.parameters[parameter];
-  const Value list = Distinct(interpreter_.ItemsOf(clause));
+  const Value list = OptionsOf(clause);
   for (const Value& item : list.items()) {
     if (interpreter_.Admits(clause, item) && !Ground(action, visit, parameter + 1)) return false;
   }
@@ -107,6 +127,7 @@ std::vector<MoveReport> Actions::Explain(States state) {
   const Visit add = [&] {
     MoveReport& report = reports.emplace_back();
     report.name = current_->name;
+    run_.printed.clear();
     report.label = ActionLabel(*current_, BoundArguments(*current_));
     const bool legal = ForEachOutcome(*current_, [&] {
       const States result = interpreter_.state();
@@ -123,7 +144,9 @@ std::vector<MoveReport> Actions::Explain(States state) {
       report.illegal = run_.illegal;
       report.illegal_picks = PicksText();
     }
-    note(sizeof(MoveReport) + report.label.size() + (legal ? 0 : run_.illegal.why.size()));
+    report.printed = std::move(run_.printed);
+    note(sizeof(MoveReport) + report.label.size() + report.printed.size() +
+         (legal ? 0 : run_.illegal.why.size()));
     return true;
   };
   ForEachAction(state, [&](const ActionDecl& action) { return Ground(action, add); });
@@ -160,7 +183,8 @@ const Actions::Table& Actions::TableOf(const ActionDecl& action) {
   const uint32_t first = move_;
   table.arguments.clear();
   Ground(action, [&] {
-    for (const int slot : action.label_slots) table.arguments.push_back(interpreter_.local(slot));
+    for (const int slot : action.label_slots)
+      table.arguments.push_back(Snapshot(interpreter_.local(slot)));
     return true;
   });
   table.count = std::exchange(move_, first) - first;

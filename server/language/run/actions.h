@@ -6,6 +6,7 @@
 #include <memory_resource>
 #include <span>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "language/run/interpreter.h"
@@ -42,6 +43,7 @@ class Actions {
   template <typename Keep>
   bool ForEachOutcome(const ActionDecl& action, Keep keep);
 
+  Value OptionsOf(const Clause& parameter);  // Its items, without repeats.
   const Table& TableOf(const ActionDecl& action);
   std::vector<Value> BoundArguments(const ActionDecl& action) const;
   std::string PicksText() const;
@@ -51,6 +53,7 @@ class Actions {
   Observations& observations_;
   Budget& budget_;
   std::vector<Table> tables_;
+  std::unordered_map<const void*, Value> constant_options_;  // By the identity of the constant.
   Interpreter::Run run_;
   std::vector<Value> observed_;  // By each outcome of the current action, until it proves legal.
   uint32_t move_ = 0;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "language/bind/odometer.h"
+#include "language/state/odometer.h"
 
 namespace puzzled::language {
 namespace {
@@ -18,12 +18,13 @@ struct Term {
   size_t cell = 0;
   std::optional<std::vector<Term>> items;
 
-  bool known() const { return !value.is_none(); }
+  bool known() const { return !value.is_absent(); }
 };
 
 Term PartTerm(const Variable& variable, size_t depth, size_t cell) {
   Spend(4);
   if (depth == variable.dimensions.size()) return {.variable = &variable, .cell = cell};
+  if (!variable.keys[depth].is_absent()) return {};
   Term term = {.items = std::vector<Term>()};
   for (size_t i = 0; i < variable.dimensions[depth]; ++i) {
     term.items->push_back(PartTerm(variable, depth + 1, cell + i * variable.CellsBelow(depth + 1)));
@@ -52,7 +53,7 @@ class Pinner {
 
   GoalPattern Run(const TestDecl& test) && {
     Enter(test, {});
-    Assume(test.condition, true);
+    if (!test.effects.mutates && !test.captured) Assume(test.condition, true);
     return std::move(pins_);
   }
 
@@ -71,13 +72,16 @@ class Pinner {
   template <typename Work>
   void Inline(const Expr& call, Work work) {
     const HelperDecl& helper = instance_.program().helpers[call.index];
+    if (helper.recursive || helper.is_generator || helper.variadic() || call.spreads ||
+        !call.keywords.empty() || call.operands.size() != helper.parameters.size())
+      return;
     Locals arguments;
     for (const Expr& operand : call.operands) arguments.emplace(arguments.size(), TermOf(operand));
     const Declaration& caller = *decl_;
     Locals outer = std::move(locals_);
     Enter(helper, std::move(arguments));
     for (const Stmt& stmt : helper.body) {
-      if (stmt.kind == StmtKind::kReturn) work(*stmt.value);
+      if (stmt.kind == StmtKind::kReturn && stmt.value) work(*stmt.value);
       if (stmt.kind == StmtKind::kLet) Bind(stmt.pattern, TermOf(*stmt.value));
       if (stmt.kind != StmtKind::kLet && stmt.kind != StmtKind::kPass) break;
     }
@@ -90,7 +94,8 @@ class Pinner {
       locals_[pattern.slot] = std::move(term);
       return;
     }
-    const bool fits = Spread(term) && term.items->size() == pattern.parts.size();
+    const bool fits = Spread(term) && term.items->size() == pattern.parts.size() &&
+                      std::ranges::none_of(pattern.parts, &Pattern::starred);
     for (size_t i = 0; i < pattern.parts.size(); ++i)
       Bind(pattern.parts[i], fits ? (*term.items)[i] : Term());
   }
@@ -101,7 +106,9 @@ class Pinner {
     if (expr.constant) return true;
     if (expr.kind == ExprKind::kLocal)
       return !locals_.contains(expr.index) || locals_.at(expr.index).known();
-    if (expr.kind == ExprKind::kVariable) return false;
+    if (expr.kind == ExprKind::kVariable || expr.kind == ExprKind::kFunction ||
+        expr.kind == ExprKind::kStarred || expr.has_effects)
+      return false;
     if (expr.kind == ExprKind::kCall && instance_.program().helpers[expr.index].effects.reads_state)
       return false;
     const auto free = [this](const Expr& part) { return StateFree(part); };
@@ -112,7 +119,8 @@ class Pinner {
   }
 
   Term TermOf(const Expr& expr) {
-    if (StateFree(expr)) return {interpreter_.Evaluate(expr)};
+    if (expr.spreads || (!expr.keywords.empty() && !StateFree(expr))) return {};
+    if (StateFree(expr)) return {Snapshot(interpreter_.Evaluate(expr))};
     if (expr.kind == ExprKind::kLocal) return locals_.at(expr.index);
     if (expr.kind == ExprKind::kVariable) return PartTerm(instance_.variables()[expr.index], 0, 0);
     Term result;
@@ -124,7 +132,7 @@ class Pinner {
     } else if (expr.kind == ExprKind::kIndex) {
       Term container = TermOf(expr.operands[0]);
       const Term index = TermOf(expr.operands[1]);
-      if (container.items && index.known())
+      if (container.items && index.value.is_int() && index.value.integer() >= 0)
         result = (*container.items)[Place(index.value, container.items->size(), false)];
     } else if (expr.kind == ExprKind::kBuiltin) {
       result = BuiltinTerm(expr);
@@ -134,8 +142,9 @@ class Pinner {
 
   Term BuiltinTerm(const Expr& expr) {
     const bool numbered = expr.builtin == Builtin::kEnumerate && expr.operands.size() == 1;
-    if (!numbered && expr.builtin != Builtin::kZip && expr.builtin != Builtin::kList &&
-        expr.builtin != Builtin::kLen)
+    if (expr.operands.empty()) return {};
+    if (!numbered && expr.builtin != Builtin::kTuple && expr.builtin != Builtin::kZip &&
+        expr.builtin != Builtin::kList && expr.builtin != Builtin::kLen)
       return {};
     std::vector<Term> lists;
     size_t size = kMaxStateCells;
@@ -143,7 +152,7 @@ class Pinner {
       if (!Spread(lists.emplace_back(TermOf(operand)))) return {};
       size = std::min(size, lists.back().items->size());
     }
-    if (expr.builtin == Builtin::kList) return lists[0];
+    if (expr.builtin == Builtin::kList || expr.builtin == Builtin::kTuple) return lists[0];
     if (expr.builtin == Builtin::kLen)
       return {Value::Int(static_cast<int64_t>(lists[0].items->size()))};
     Term rows = {.items = std::vector<Term>(size)};
@@ -190,7 +199,7 @@ class Pinner {
   }
 
   void AssumeTruth(const Term& term, bool truth) {
-    if (term.variable == nullptr) return;
+    if (term.variable == nullptr || !term.variable->domain.plain()) return;
     const Domain& domain = term.variable->domain;
     if (!truth || (domain.form != Domain::Form::kList && domain.low == 0 && domain.size == 2))
       Equate(term, Value::Bool(truth));
@@ -206,16 +215,16 @@ class Pinner {
       const auto run = std::span(expr.operands).subspan(first, last - first + 1);
       Value value;
       for (const Expr& side : run) {
-        if (value.is_none() && run.size() > 1) value = TermOf(side).value;
+        if (value.is_absent() && run.size() > 1) value = TermOf(side).value;
       }
-      if (value.is_none()) continue;
+      if (value.is_absent()) continue;
       for (const Expr& side : run) AssumeEqual(side, value);
     }
   }
 
   void AssumeEqual(const Expr& expr, const Value& value) {
     Equate(TermOf(expr), value);
-    const bool counts = expr.builtin == Builtin::kCount;
+    const bool counts = expr.builtin == Builtin::kCount && expr.operands.size() == 2;
     if (expr.constant || expr.kind != ExprKind::kBuiltin ||
         !(counts || (expr.builtin == Builtin::kSum && expr.operands.size() == 1)))
       return;
@@ -226,7 +235,7 @@ class Pinner {
     if (counts && value == size) each = TermOf(expr.operands[1]).value;
     // A sum at its least or greatest has every cell at that end.
     const Variable* variable = list.items->front().variable;
-    if (!counts && variable != nullptr && variable->domain.form != Domain::Form::kList &&
+    if (!counts && variable != nullptr && variable->domain.form <= Domain::Form::kRange &&
         std::ranges::all_of(*list.items,
                             [&](const Term& item) { return item.variable == variable; })) {
       for (const int64_t end : {variable->domain.low, variable->domain.high()}) {
@@ -241,7 +250,12 @@ class Pinner {
     if (term.items && value.is_list() && value.size() == term.items->size()) {
       for (size_t i = 0; i < value.size(); ++i) Equate((*term.items)[i], value.items()[i]);
     }
-    if (term.variable == nullptr) return;
+    if (term.variable == nullptr || value.is_absent()) return;
+    // A Counter or a view may equal values that are not the same state.
+    if (term.variable->interned()) {
+      if (value.is(Flavor::kCounter) || value.is(Flavor::kView)) return;
+      return Pin(pins_, *term.variable, 0, interpreter_.table().NumberOf(value, *term.variable));
+    }
     if (const std::optional<uint64_t> place = term.variable->domain.PlaceOf(value))
       Pin(pins_, *term.variable, term.cell, *place);
   }

@@ -1,12 +1,10 @@
 // Expressions.
 #include "language/run/interpreter.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <array>
 
 #include "base/text.h"
+#include "language/values/errors.h"
 
 namespace puzzled::language {
 namespace {
@@ -14,315 +12,407 @@ namespace {
 constexpr Location kNoLocation = {1, 1, 1};
 constexpr size_t kLongestQuotedState = 1000;
 
+// Whether a value holds no iterator, and no function that may hold one.
+bool CanBeFolded(const Value& value, int depth) {
+  if (!value.is_counted() || value.is_text()) return true;
+  if (!value.is_collection()) return false;
+  Spend(1 + value.size() / 8);
+  const auto can = [depth](const Value& part) { return CanBeFolded(part, Deeper(depth)); };
+  return std::ranges::all_of(value.items(), can) && std::ranges::all_of(value.values(), can) &&
+         can(value.extra());
+}
+
+bool IsTemplate(const Value& value) {
+  return value.is_collection() && value.guard() == Guard::kTemplate;
+}
+
 }  // namespace
 
-Interpreter::Interpreter(const Instance& instance, Budget& budget, Mode mode)
+Interpreter::Session::Session(Interpreter& interpreter)
+    : metered_(interpreter.meter_),
+      cycles_(interpreter.state_.changed()),
+      outer_(std::exchange(running_, &interpreter)) {
+  interpreter.loop_blamed_ = false;
+}
+
+Interpreter::Session::~Session() {
+  running_->state_.CloseAll();
+  running_->returned_ = {};
+  running_ = outer_;
+}
+
+Interpreter::Interpreter(const Instance& instance, ValueTable& table, Budget& budget, Folds* folds)
     : instance_(instance),
       program_(instance.program()),
-      constants_(mode == Mode::kConstants),
+      folds_(folds),
       meter_(budget),
       location_(&kNoLocation),
-      unpacked_(program_.variables.size()),
-      helper_frames_(program_.helpers.size()) {}
+      state_(instance.variables(), table, budget),
+      top_frame_(MakeFrame(0)),
+      frame_(TopFrame()),
+      memos_(program_.helpers.begin(), program_.helpers.end()) {}
 
 void Interpreter::Raise(const ValueError& error, States state, const std::string& action) const {
-  RuleError::Details details = {error.what(), location_->line, location_->column,
-                                Shorten(instance_.StateText(state), kLongestQuotedState),
-                                Shorten(action, kLongestQuotedState)};
+  RuleError::Details details = {
+      error.what(), location_->line, location_->column,
+      Shorten(instance_.StateText(state, state_.table()), kLongestQuotedState),
+      Shorten(action, kLongestQuotedState)};
   const std::string message = fmt::format(
       "{}, line {}: {}, in {}state {}", program_.source.file(), details.line, details.cause,
       action.empty() ? "" : fmt::format("action {} from ", details.action), details.state);
   throw RuleError(message, std::move(details));
 }
 
-void Interpreter::Load(States state) {
-  loaded_.assign(state.begin(), state.end());
-  state_ = loaded_;
-}
-
-void Interpreter::Undo() {
-  meter_.Spend(1 + state_.size() / 8);
-  std::ranges::copy(loaded_, state_.begin());
+Value Interpreter::MakeFrame(size_t locals) {
+  Value list = Value::Empty(Flavor::kList, locals + 1);
+  for (size_t i = 0; i <= locals; ++i) PushUnchecked(list, {});
+  return list;
 }
 
 void Interpreter::Enter(const Declaration& decl) {
-  top_frame_.resize(decl.locals.size());
-  frame_ = top_frame_.data();
+  const Object& frame = top_frame_.object();
+  if (frame.size <= decl.locals.size() || frame.references > 1)
+    top_frame_ = MakeFrame(decl.locals.size());
+  frame_ = TopFrame();
+  if (decl.effects.shares) std::fill_n(frame_.slots, decl.locals.size(), Value());
   location_ = &decl.location;
+  lets_need_copies_ = decl.effects.assigns_items || folds_ != nullptr;
   repeating_ = false;
-  if (constants_) memo_.clear();
 }
 
 void Interpreter::SetPossible(States states) {
+  const Meter::Scope scope(meter_);
   possible_ = states;
   known_.clear();
 }
 
-Value Interpreter::Evaluate(const Expr& expr) {
-  if (!expr.constant) return Compute(expr);
+Value Interpreter::EvaluateFurther(const Expr& expr) {
+  if (expr.kind == ExprKind::kLiteral && expr.value.immutable()) return expr.value;
+  if (expr.quick_steps > 0 && expr.kind != ExprKind::kVariable) {
+    meter_.Spend(expr.quick_steps);
+    const Value::Plain plain = Quick(expr);
+    if (plain.type != Value::Type::kAbsent && plain.type < Value::Type::kText)
+      return Value::Lent(plain);
+    if (plain.type != Value::Type::kAbsent) {
+      Object& object = Value::Lent(plain).object();
+      if (!object.frozen()) {
+        ++object.references;
+        return Value::Adopt(&object);
+      }
+      return object.guard == Guard::kTemplate && program_.shares ? Instantiate(Value::Lent(plain))
+                                                                 : Value::Lent(plain);
+    }
+  }
+  if (expr.kind > ExprKind::kVariable && expr.kind != ExprKind::kIndex && !expr.constant)
+    return Compute(expr);
   Value scratch;
-  const Value& value = Constant(expr, scratch);
-  return &value == &scratch ? std::move(scratch) : Value(value);
+  const Value& value = Peek(expr, scratch);
+  if (IsTemplate(value) && program_.shares) return Instantiate(value);
+  if (&value != &scratch) return value;
+  return scratch;
 }
 
-// `Evaluate` without the copy, where the value already stands somewhere.
-inline const Value& Interpreter::Peek(const Expr& expr, Value& scratch) {
-  if (expr.kind == ExprKind::kLocal) return frame_[expr.index];
-  if (expr.kind == ExprKind::kLiteral) return expr.value;
+Value Interpreter::Borrow(const Expr& expr) {
+  Value scratch;
+  const Value& value = Peek(expr, scratch);
+  const bool lends_parts =
+      IsTemplate(value) && (value.object().flags & Object::kHoldsChangeable) != 0;
+  if (lends_parts && program_.shares) return Instantiate(value);
+  if (&value != &scratch) return value;
+  return scratch;
+}
+
+const Value& Interpreter::PeekFurther(const Expr& expr, Value& scratch) {
   if (expr.constant) return Constant(expr, scratch);
-  return scratch = Compute(expr);
+  switch (expr.kind) {
+    case ExprKind::kIndex:
+      return Subscript(expr, scratch);
+    case ExprKind::kVariable:
+      return state_.Read(expr.index, scratch);
+    case ExprKind::kOuter: {
+      const Value& value = OuterFrame(expr).items()[expr.index + 1];
+      if (value.is_absent()) ThrowUnset(expr);
+      return value;
+    }
+    default:
+      return scratch = EvaluateFurther(expr);
+  }
+}
+
+// Peeks at a value that must outlast the evaluation of `next`.
+inline const Value& Interpreter::PeekBefore(const Expr& expr, const Expr& next, Value& scratch) {
+  const Value& value = Peek(expr, scratch);
+  return next.changes ? scratch = Value(value) : value;
+}
+
+void Interpreter::ThrowUnset(const Expr& name) {
+  Locate(name.location);
+  if (name.kind == ExprKind::kConstant)
+    ThrowError("`{}` is used before it is computed; declare it further up", name.name);
+  ThrowError("the local `{}` is read before it has been given a value", name.name);
+}
+
+const Value& Interpreter::OuterFrame(const Expr& name) {
+  const Value* frame = frame_.slots - 1;
+  for (int level = 1; level < name.level && frame->size() > 0; ++level)
+    frame = frame->items().data();
+  if (frame->size() == 0) ThrowUnset(name);  // A `CycleBreaker` has emptied it.
+  return *frame;
 }
 
 const Value& Interpreter::Constant(const Expr& expr, Value& scratch) {
-  meter_.Spend(1);
-  if (expr.kind == ExprKind::kLiteral) return expr.value;
-  if (expr.kind == ExprKind::kConstant) return instance_.constant(expr.index);
-  if (const Folded* folded = instance_.folded(expr)) {
-    if (!folded->failed()) return folded->value;
-    Locate(folded->error_location);
-    throw ValueError(folded->error);
+  if (expr.kind == ExprKind::kConstant) {
+    const Value& value = instance_.constant(expr.index);
+    if (value.is_absent()) ThrowUnset(expr);
+    return value;
   }
-  if (!repeating_) return scratch = Compute(expr);
-  if (const auto found = memo_.find(expr.id); found != memo_.end()) return found->second;
-  repeating_ = false;
-  Value value = Compute(expr);
-  repeating_ = true;
-  return memo_[expr.id] = std::move(value);
+  const Folded* folded = instance_.folded(expr);
+  if (folded == nullptr && folds_ != nullptr && repeating_ && !folds_->tried(expr)) {
+    repeating_ = false;
+    Fold(expr);
+    repeating_ = true;
+    folded = instance_.folded(expr);
+  }
+  if (folded == nullptr)
+    return expr.kind == ExprKind::kIndex ? Subscript(expr, scratch) : scratch = Compute(expr);
+  if (!folded->failed()) return folded->value;
+  Locate(folded->error_location);
+  throw ValueError(folded->error);
 }
 
-Value Interpreter::Compute(const Expr& expr) {
+void Interpreter::Fold(const Expr& expr) {
+  folds_->NoteTried(expr);
+  Value value = Evaluate(expr);
+  if (value.is_iterator() && expr.use == Use::kWalk) value = Items(value);
+  Locate(expr.location);
+  if (CanBeFolded(value, 0) || expr.kind == ExprKind::kFunction)
+    folds_->Add(expr, {folds_->pool().Freeze(value, Guard::kTemplate)});
+}
+
+bool Interpreter::Holds(const Expr& condition) {
+  if (condition.quick_steps > 0) {
+    meter_.Spend(condition.quick_steps);
+    if (const Value::Plain plain = Quick(condition); plain.type != Value::Type::kAbsent)
+      return Truth(Value::Lent(plain));
+  }
+  if (!condition.constant) {
+    switch (condition.kind) {
+      case ExprKind::kCompare:
+        return Comparison(condition);
+      case ExprKind::kAnd:
+      case ExprKind::kOr:
+        for (const Expr& operand : condition.operands) {
+          if (Holds(operand) == (condition.kind == ExprKind::kOr))
+            return condition.kind == ExprKind::kOr;
+        }
+        return condition.kind == ExprKind::kAnd;
+      case ExprKind::kUnary:
+        if (condition.unary == UnaryOp::kNot) return !Holds(condition.operands[0]);
+        break;
+      default:
+        break;
+    }
+  }
+  meter_.Spend(1);
+  Value scratch;
+  return Truth(Peek(condition, scratch));
+}
+
+inline Value Interpreter::Compute(const Expr& expr) {
+  return expr.per_state ? ComputeOnce(expr) : ComputeNow(expr);
+}
+
+Value Interpreter::ComputeOnce(const Expr& expr) {
+  if (!state_.as_loaded()) return ComputeNow(expr);
+  auto& [known, load] = per_state_[expr.id];
+  if (load == state_.loads()) return Reused(known);
+  Value value = ComputeNow(expr);
+  if (state_.as_loaded() && CanBeReused(value)) {
+    known = Reused(value);
+    load = state_.loads();
+  }
+  return value;
+}
+
+Value Interpreter::ComputeNow(const Expr& expr) {
   meter_.Spend(1);
   const std::vector<Expr>& operands = expr.operands;
   switch (expr.kind) {
-    case ExprKind::kLocal:
-      return frame_[expr.index];
-    case ExprKind::kVariable:
-      return Read({&instance_.variables()[expr.index]});
-    case ExprKind::kUnary:
     case ExprKind::kBinary:
       return Arithmetic(expr);
     case ExprKind::kCompare:
-      return Comparison(expr);
-    case ExprKind::kAnd:
-    case ExprKind::kOr:
-      for (size_t i = 0; i + 1 < operands.size(); ++i) {
-        Value value = Evaluate(operands[i]);
-        if (Truth(value) == (expr.kind == ExprKind::kOr)) return value;
-      }
-      return Evaluate(operands.back());
+      return Value::Bool(Comparison(expr));
     case ExprKind::kConditional:
       return Evaluate(operands[Holds(operands[0]) ? 1 : 2]);
-    case ExprKind::kIndex:
-      return Subscript(expr);
+    case ExprKind::kList:
+      return Collect(expr);
     case ExprKind::kBuiltin:
       return BuiltinCall(expr);
-    case ExprKind::kCall:
-      Call(expr);
-      return std::move(returned_);
-    case ExprKind::kKnown:
-      return Known(expr);
     case ExprKind::kListComprehension:
     case ExprKind::kGenerator:
     case ExprKind::kSetComprehension:
     case ExprKind::kDictComprehension:
       return Comprehension(expr);
-    case ExprKind::kFormat:
-      return Format(expr);
     default:
-      return Collect(expr);
+      return ComputeRare(expr);
   }
 }
 
+// Kept apart, so that `ComputeNow` needs no stack frame.
+[[gnu::noinline]] Value Interpreter::ComputeRare(const Expr& expr) {
+  const std::vector<Expr>& operands = expr.operands;
+  Value value;
+  switch (expr.kind) {
+    case ExprKind::kUnary:
+      if (expr.unary == UnaryOp::kNot) return Value::Bool(!Holds(operands[0]));
+      value = Evaluate(operands[0]);
+      Locate(expr.location);
+      return Unary(expr.unary, value);
+    case ExprKind::kAnd:
+    case ExprKind::kOr:
+      for (const Expr& operand : operands) {
+        value = Evaluate(operand);
+        if (Truth(value) == (expr.kind == ExprKind::kOr)) break;
+      }
+      return value;
+    case ExprKind::kCall:
+      if (Call(expr, value) == Flow::kIllegal) throw Illegal();
+      return value;
+    case ExprKind::kSlice: {
+      const Value parts[] = {Borrow(operands[0]), Evaluate(operands[1]), Evaluate(operands[2]),
+                             Evaluate(operands[3])};
+      Locate(expr.location);
+      return Slice(parts[0], parts[1], parts[2], parts[3]);
+    }
+    case ExprKind::kWalrus:
+      value = Evaluate(operands[1]);
+      if (Assign(operands[0], CopyFor(operands[0], value)) == Flow::kIllegal) throw Illegal();
+      return value;
+    case ExprKind::kInvoke:
+      return CallValue(expr);
+    case ExprKind::kFunction:
+      return MakeClosure(expr);
+    case ExprKind::kMethod:
+      value = Evaluate(operands[0]);
+      return Partial(FunctionValue(*expr.info), Arguments({&value, 1}));
+    case ExprKind::kKnown:
+      return Known(expr);
+    case ExprKind::kFormat:
+      return Format(expr);
+    case ExprKind::kStarred:
+      ThrowError("`*` stands only among the items of a list or the arguments of a call");
+    default:
+      return CollectSpread(expr);
+  }
+}
+
+// Whether it is a variable with a domain, followed by no more indexes than it has dimensions.
 bool Interpreter::NamesPart(const Expr& expr) const {
   const Expr* root = &expr;
   size_t depth = 0;
   for (; root->kind == ExprKind::kIndex && depth <= kMaxDimensions; root = root->operands.data())
     ++depth;
-  return root->kind == ExprKind::kVariable &&
-         depth <= instance_.variables()[root->index].dimensions.size();
+  if (root->kind != ExprKind::kVariable) return false;
+  const Variable& variable = instance_.variables()[root->index];
+  return depth <= variable.dimensions.size() && !variable.interned();
 }
 
 Interpreter::Part Interpreter::FindPart(const Expr& expr) {
-  if (expr.kind == ExprKind::kVariable) return {&instance_.variables()[expr.index]};
+  if (expr.kind == ExprKind::kVariable) return {expr.index};
   Part part = FindPart(expr.operands[0]);
   Value scratch;
   const Value& index = Peek(expr.operands[1], scratch);
   Locate(expr.location);
   meter_.Spend(1);
-  const size_t place = Place(index, part.variable->dimensions[part.depth++], false);
-  part.cell += place * part.variable->CellsBelow(part.depth);
+  const Variable& variable = instance_.variables()[part.variable];
+  const size_t place = variable.PlaceOfKey(part.depth++, index, expr.from_end);
+  part.cell += place * variable.CellsBelow(part.depth);
   return part;
 }
 
-Value Interpreter::Read(const Part& part) {
-  const Variable& variable = *part.variable;
-  if (part.depth == variable.dimensions.size())
-    return variable.domain.At(variable.Read(state_.data(), part.cell));
-  if (part.depth > 0 || variable.cells == 0) {
-    return variable.Unpack(state_.data(), part.depth, part.cell);
-  }
-  const States words = States(state_).subspan(
-      variable.word, variable.WordOf(variable.cells - 1) - variable.word + 1);
-  Unpacked& unpacked = unpacked_[&variable - instance_.variables().data()];
-  meter_.Spend(words.size() / 4);
-  if (!std::ranges::equal(words, unpacked.words)) {
-    unpacked.value = variable.Unpack(state_.data());
-    unpacked.words.assign(words.begin(), words.end());
-  }
-  return unpacked.value;
-}
-
-Value Interpreter::Subscript(const Expr& expr) {
-  if (NamesPart(expr)) return Read(FindPart(expr));
-  Value scratch[2];
-  const Value& container = Peek(expr.operands[0], scratch[0]);
-  const Value& index = Peek(expr.operands[1], scratch[1]);
+const Value& Interpreter::Subscript(const Expr& expr, Value& scratch) {
+  if (expr.in_array && !state_.is_open(expr.index) && NamesPart(expr))
+    return scratch = state_.ReadPart(FindPart(expr));
+  meter_.Spend(1);
+  Value index_scratch;
+  const Value& container = PeekBefore(expr.operands[0], expr.operands[1], scratch);
+  const Value& index = Peek(expr.operands[1], index_scratch);
+  if (container.is_list() && index.is_int() &&
+      static_cast<uint64_t>(index.integer()) < container.size())
+    return container.items()[index.integer()];
   Locate(expr.location);
-  return Index(container, index, constants_);
+  return scratch = Index(container, index, expr.from_end || folds_ != nullptr);
 }
 
 Value Interpreter::Arithmetic(const Expr& expr) {
   Value scratch[2];
-  meter_.Spend(1);
-  const Value& left = Peek(expr.operands[0], scratch[0]);
-  const Value& right = expr.kind == ExprKind::kUnary ? left : Peek(expr.operands[1], scratch[1]);
+  const Value& left = PeekBefore(expr.operands[0], expr.operands[1], scratch[0]);
+  const Value& right = Peek(expr.operands[1], scratch[1]);
   Locate(expr.location);
-  return expr.kind == ExprKind::kUnary ? Unary(expr.unary, left) : Binary(expr.binary, left, right);
+  // The result shares the operands' items, which must not be a template's.
+  if (program_.shares && (IsTemplate(left) || IsTemplate(right)))
+    return Binary(expr.binary, Instantiate(left), Instantiate(right));
+  return Binary(expr.binary, left, right);
 }
 
-Value Interpreter::Comparison(const Expr& expr) {
+bool Interpreter::Comparison(const Expr& expr) {
   Value scratch[2];
-  const Value* left = &Peek(expr.operands[0], scratch[0]);
-  for (size_t i = 1; i < expr.operands.size(); ++i) {
+  const Value* left = &PeekBefore(expr.operands[0], expr, scratch[0]);
+  for (size_t i = 1;; ++i) {
     meter_.Spend(1);
-    const Value* right = &Peek(expr.operands[i], scratch[i % 2]);
+    const Expr& operand = expr.operands[i];
+    const CompareOp op = expr.comparisons[i - 1];
+    if (operand.use == Use::kWalk && instance_.folded(operand) == nullptr)
+      return RangeOf(operand).Contains(*left) == (op == CompareOp::kIn);
+    const bool last = i == expr.comparisons.size();
+    const Value& right =
+        last ? Peek(operand, scratch[i % 2]) : PeekBefore(operand, expr, scratch[i % 2]);
     Locate(expr.location);
-    if (!Compare(expr.comparisons[i - 1], *left, *right)) return Value::Bool(false);
-    left = right;
+    const bool holds = Compare(op, *left, right);
+    if (!holds || last) return holds;
+    left = &right;
   }
-  return Value::Bool(true);
 }
 
-// Lists, sets, dicts and slices: all operands are evaluated, then put together.
 Value Interpreter::Collect(const Expr& expr) {
-  std::vector<Value> values;
-  values.reserve(expr.operands.size());
-  for (const Expr& operand : expr.operands) values.push_back(Evaluate(operand));
-  Locate(expr.location);
-  if (expr.kind == ExprKind::kSlice) return Slice(values[0], values[1], values[2], values[3]);
-  if (expr.kind != ExprKind::kDict) {
-    Value list = Value::List(std::move(values));
-    return expr.kind == ExprKind::kSet ? Distinct(list) : list;
-  }
-  Value dict = Value::Dict();
-  for (size_t i = 0; i < values.size(); i += 2) dict.Set(values[i], std::move(values[i + 1]));
-  return dict;
+  if (expr.spreads) return CollectSpread(expr);
+  Value list = Value::Empty(expr.flavor, expr.operands.size());
+  for (const Expr& operand : expr.operands) PushUnchecked(list, Evaluate(operand));
+  return Sealed(std::move(list));
 }
 
-Value Interpreter::ItemsOf(const Clause& clause) {
-  Value iterable = Evaluate(clause.items);
-  Locate(clause.items.location);
-  return iterable.is_list() ? std::move(iterable) : Items(iterable);
-}
-
-void Interpreter::Bind(const Pattern& pattern, const Value& value) {
-  meter_.Spend(1);
-  if (!pattern.unpacks()) {
-    frame_[pattern.slot] = value;
-    return;
-  }
-  Locate(pattern.location);
-  const Value list = Unpack(value, pattern.parts.size());
-  for (size_t i = 0; i < pattern.parts.size(); ++i) Bind(pattern.parts[i], list.items()[i]);
-}
-
-bool Interpreter::Admits(const Clause& clause, const Value& item) {
-  Bind(clause.pattern, item);
-  for (const Expr& filter : clause.filters) {
-    if (!Holds(filter)) return false;
-  }
-  return true;
-}
-
-// Calls `visit` for each combination, until it returns false. Returns whether it never did.
-template <typename Visit>
-bool Interpreter::Walk(std::span<const Clause> clauses, Visit& visit) {
-  if (clauses.empty()) return visit();
-  const Value list = ItemsOf(clauses[0]);
-  const bool outer = std::exchange(repeating_, true);
-  bool going = true;
-  for (size_t i = 0; going && i < list.items().size(); ++i) {
-    if (Admits(clauses[0], list.items()[i])) going = Walk(clauses.subspan(1), visit);
-  }
-  repeating_ = outer;
-  return going;
-}
-
-Value Interpreter::Comprehension(const Expr& expr) {
-  const bool is_dict = expr.kind == ExprKind::kDictComprehension;
-  Value result = is_dict ? Value::Dict() : Value::List({});
-  auto add = [&] {
-    Value first = Evaluate(expr.operands[0]);
-    Value second = is_dict ? Evaluate(expr.operands[1]) : Value();
-    Locate(expr.location);
-    if (is_dict) {
-      result.Set(first, std::move(second));
-    } else if (expr.kind != ExprKind::kSetComprehension || !result.Find(first)) {
-      result.Append(std::move(first));
-    }
-    return true;
+// A set, a dict, or a list with a `*` in it.
+Value Interpreter::CollectSpread(const Expr& expr) {
+  const bool is_dict = expr.kind == ExprKind::kDict;
+  Value result = Value::Empty(is_dict                       ? Flavor::kDict
+                              : expr.kind == ExprKind::kSet ? Flavor::kSet
+                                                            : expr.flavor);
+  const auto add = [&](const Value& item) {
+    result.is_set() ? void(result.Add(item)) : result.Append(item);
   };
-  Walk(expr.clauses, add);
-  return result;
-}
-
-Value Interpreter::RowNumbers(const Expr& parameter_name) {
-  const Parameter& parameter =
-      *std::ranges::find(instance_.parameters(), parameter_name.name, &Parameter::name);
-  if (!parameter.row_numbers.is_none()) return parameter.row_numbers;
-  Locate(parameter_name.location);
-  if (!parameter.value.is_list() && !parameter.value.is_dict()) {
-    throw ValueError(fmt::format("`row_numbers` does not work on {}", TypeName(parameter.value)));
+  for (size_t i = 0; i < expr.operands.size(); i += is_dict ? 2 : 1) {
+    const Expr& operand = expr.operands[i];
+    const bool starred = operand.kind == ExprKind::kStarred;
+    const Value first = Evaluate(starred ? operand.operands[0] : operand);
+    Value second = is_dict ? Evaluate(expr.operands[i + 1]) : Value();
+    Locate(operand.location);
+    if (!is_dict) {
+      starred ? ForEach(first, add) : add(first);
+    } else if (!starred) {
+      result.Set(first, std::move(second));
+    } else if (first.is_dict()) {
+      MergeInto(result, first);
+    } else {
+      ThrowError("`**` needs a dict, not {}", TypeName(first));
+    }
   }
-  const auto count = static_cast<int64_t>(parameter.value.size());
-  return CallBuiltin(Builtin::kRange, std::array{Value::Int(1), Value::Int(count + 1)});
-}
-
-Value Interpreter::BuiltinCall(const Expr& expr) {
-  const Expr& first = expr.operands[0];
-  if (expr.builtin == Builtin::kRowNumbers) return RowNumbers(first);
-  if (first.kind == ExprKind::kGenerator &&
-      (expr.builtin == Builtin::kAny || expr.builtin == Builtin::kAll)) {
-    const bool all = expr.builtin == Builtin::kAll;
-    auto undecided = [&] { return Holds(first.operands[0]) == all; };
-    return Value::Bool(Walk(first.clauses, undecided) == all);
-  }
-  if (first.kind == ExprKind::kGenerator && !first.constant && expr.builtin == Builtin::kSum &&
-      expr.operands.size() == 1) {
-    Value total = Value::Int(0);
-    auto add = [&] {
-      const Value item = Evaluate(first.operands[0]);
-      Locate(expr.location);
-      total = Binary(BinaryOp::kAdd, total, item);
-      return true;
-    };
-    Walk(first.clauses, add);
-    return total;
-  }
-  std::array<Value, 3> few;
-  std::vector<Value> many(expr.operands.size() > few.size() ? expr.operands.size() : 0);
-  const std::span<Value> values =
-      many.empty() ? std::span<Value>(few).first(expr.operands.size()) : many;
-  for (size_t i = 0; i < values.size(); ++i) values[i] = Evaluate(expr.operands[i]);
-  Locate(expr.location);
-  if (!expr.has_keyword) return CallBuiltin(expr.builtin, values);
-  return CallBuiltin(expr.builtin, values.first(values.size() - 1), values.back());
+  return Sealed(std::move(result));
 }
 
 Value Interpreter::Format(const Expr& expr) {
   std::string text;
   for (size_t i = 0; i < expr.operands.size(); i += 2) {
-    const Value value = Evaluate(expr.operands[i]);
+    const Value value = Borrow(expr.operands[i]);
     const Value spec = Evaluate(expr.operands[i + 1]);
     Locate(expr.operands[i].location);
     text += FormatField(value, spec.text()).text();
@@ -334,32 +424,32 @@ Value Interpreter::Format(const Expr& expr) {
 Value Interpreter::Known(const Expr& expr) {
   Value key = Value::List({Value::Int(expr.id)});
   for (size_t i = 1; i < expr.operands.size(); ++i) key.Append(Evaluate(expr.operands[i]));
+  key = Snapshot(key);
   if (const auto found = known_.find(key); found != known_.end()) return Value::Bool(found->second);
-  const State own = state_;
+  const State own(state().begin(), state().end());
   Value first;
   bool same = true;
   for (size_t at = 0; same && at < possible_.size(); at += own.size()) {
-    std::ranges::copy(possible_.subspan(at, own.size()), state_.begin());
-    meter_.Spend(own.size() / 8);
-    const Value value = Evaluate(expr.operands[0]);
+    Load(possible_.subspan(at, own.size()));
+    meter_.Spend(1 + own.size() / 8);
+    const Value value = Snapshot(Evaluate(expr.operands[0]));
     if (at == 0) first = value;
-    same = Compare(CompareOp::kEqual, first, value);
+    same = first == value;
   }
-  state_ = own;
+  Load(own);
   known_.emplace(std::move(key), same);
   return Value::Bool(same);
 }
 
 std::string Interpreter::Why(const std::optional<Expr>& why, std::string otherwise) {
   if (!why) return otherwise;
+  lets_need_copies_ = true;  // Its helpers are no part of the declaration's effects.
   // Explaining a search must not end it, so a "why" that fails says so and no more.
-  Value* const frame = frame_;
   try {
     return Shorten(Str(Evaluate(*why)), kLongestQuotedState);
   } catch (const LimitError&) {
     throw;
   } catch (const ValueError& error) {
-    frame_ = frame;
     return fmt::format("{} (its \"why\" fails: {})", otherwise, error.what());
   }
 }

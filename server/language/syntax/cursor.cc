@@ -10,16 +10,16 @@ namespace {
 
 // What to write for the parts of Python that the language lacks.
 constexpr std::pair<std::string_view, std::string_view> kMissingWords[] = {
-    {"while", "every loop has a bound: write `for i in range(n):`, and leave it with `break`"},
-    {"None", "use a value that cannot otherwise occur, such as -1 or \"\""},
-    {"is", "write `==` or `!=`"},
-    {"lambda", "write a comprehension, or a helper with `def`"},
-    {"import", "`sqrt`, `floor`, `combinations` and `permutations` are built in"},
-    {"assert", "write `require condition, \"why\"`"},
-    {"raise", "write `require False, \"why\"`"},
-    {"global", "an action or a helper can change any `state` variable as it is"},
-    {"class", "declare each part of the state with `state`"},
-    {"try", "test first with `if` or `require`"},
+    {"raise",
+     "write `assert False, \"why\"` for a fault, or `require False, \"why\"` for an illegal move"},
+    {"class",
+     "keep the parts in a tuple or a dict; rules that need classes can run in your own Python, "
+     "through the client"},
+    {"try",
+     "test first with `if` or `require`; rules that need exceptions can run in your own Python, "
+     "through the client"},
+    {"with", "a file comes in as a `param`: `--param name=@file`"},
+    {"async", "write a plain `def`"},
 };
 
 }  // namespace
@@ -35,11 +35,11 @@ void Cursor::Expect(std::string_view spelling, std::string hint) {
 }
 
 std::string Cursor::ExpectName(std::string_view what) {
-  if (Sees(TokenKind::kKeyword)) {
+  if (Sees(TokenKind::kKeyword) && !Sees("cost")) {
     Fail(Peek().location, fmt::format("`{}` is a reserved word and cannot be a name", Peek().text),
          fmt::format("choose another, such as `{}_`", Peek().text));
   }
-  if (!Sees(TokenKind::kName)) FailExpecting(what);
+  if (!Sees(TokenKind::kName) && !Sees("cost")) FailExpecting(what);
   return Composed(Take().text);
 }
 

@@ -28,6 +28,16 @@ int Precedence(BinaryOp op) {
 
 bool IsLiteral(const Expr& expr) { return expr.kind == ExprKind::kLiteral; }
 
+// Whether it begins with a minus, as `-1`, `-k` and `-k - 1` do, or is `~k`.
+bool WrittenAsNegative(const Expr& index) {
+  const Expr* first = &index;
+  while (first->kind == ExprKind::kBinary && first->binary <= BinaryOp::kMultiply)
+    first = first->operands.data();
+  return first->kind == ExprKind::kUnary
+             ? first->unary == UnaryOp::kNegate || first->unary == UnaryOp::kInvert
+             : first->value.is_int() && first->value.integer() < 0;
+}
+
 }  // namespace
 
 // Bounds the parser's own recursion.
@@ -71,9 +81,10 @@ Expr ExpressionParser::Node(ExprKind kind, Location start, std::vector<Expr> ope
   const int height = below + 1 + static_cast<int>(clauses.size());
   if (height > kMaxTreeDepth) AbortTooDeep(cursor_->report(), start);
   return {.kind = kind,
+          .spreads = std::ranges::count(operands, ExprKind::kStarred, &Expr::kind) > 0,
           .height = height,
-          .location = cursor_->Since(start),
           .operands = std::move(operands),
+          .location = cursor_->Since(start),
           .clauses = std::move(clauses)};
 }
 
@@ -96,7 +107,14 @@ bool ExpressionParser::SeesExpression() const {
 Expr ExpressionParser::Expression() {
   const Deeper deeper(*this);
   const Location start = cursor_->Peek().location;
+  if (cursor_->Sees("lambda")) return Lambda();
   Expr then = Logical(ExprKind::kOr);
+  if (cursor_->Sees(":=")) {
+    if (then.kind != ExprKind::kName)
+      cursor_->Fail(cursor_->Peek().location, "only a name can stand before `:=`", "write `=`");
+    cursor_->Take();
+    return Node(ExprKind::kWalrus, start, Operands(std::move(then), Expression()));
+  }
   if (!cursor_->Accept("if")) return then;
   const bool outer = std::exchange(equals_compares_, true);
   Expr condition = Logical(ExprKind::kOr);
@@ -110,8 +128,67 @@ Expr ExpressionParser::Expression() {
 Expr ExpressionParser::Expressions() {
   equals_compares_ = false;
   const Location start = cursor_->Peek().location;
-  Expr first = Expression();
-  return cursor_->Sees(",") ? ListOf(start, std::move(first)) : std::move(first);
+  Expr first = Item();
+  if (cursor_->Sees(",")) return ListOf(Flavor::kTuple, start, std::move(first));
+  if (first.kind == ExprKind::kStarred)
+    cursor_->FailExpecting("`,`", "for a list, write `[*items]`");
+  return first;
+}
+
+Expr ExpressionParser::Item() { return cursor_->Sees("*") ? Starred() : Expression(); }
+
+Expr ExpressionParser::Starred() {
+  const Location start = cursor_->Take().location;
+  return Node(ExprKind::kStarred, start, Operands(Expression()));
+}
+
+std::vector<Expr> ExpressionParser::Parameters(HelperDecl& helper, std::string_view closer) {
+  const bool outer = std::exchange(equals_compares_, false);
+  std::vector<Expr> defaults;
+  while (!cursor_->Sees(closer)) {
+    const Location location = cursor_->Peek().location;
+    CountNode(location);
+    if (helper.variadic() || cursor_->Sees("**") ||
+        (cursor_->Sees("*") && cursor_->Peek(1).Is(","))) {
+      cursor_->Fail(location, "a function takes plain parameters, and then perhaps one `*rest`",
+                    "name each of the others, with a default if it needs one");
+    }
+    const bool starred = cursor_->Accept("*");
+    helper.parameters.push_back({.location = location,
+                                 .name = cursor_->ExpectName("the name of a parameter"),
+                                 .starred = starred});
+    if (closer == ")" && cursor_->Accept(":")) Expression();  // A type hint.
+    if (!starred && !defaults.empty() && !cursor_->Sees("="))
+      cursor_->FailExpecting("`=`", "the parameters with defaults come last");
+    if (!starred && cursor_->Accept("=")) defaults.push_back(Expression());
+    if (!cursor_->Accept(",")) break;
+  }
+  equals_compares_ = outer;
+  cursor_->Expect(closer, "commas stand between the parameters");
+  helper.defaults = defaults.size();
+  return defaults;
+}
+
+Expr ExpressionParser::NestedFunction(HelperDecl helper, std::vector<Expr> defaults) {
+  Expr function = Node(ExprKind::kFunction, helper.location, std::move(defaults));
+  function.index = static_cast<int>(program_->helpers.size());
+  helper.nested = true;
+  program_->helpers.push_back(std::move(helper));
+  return function;
+}
+
+Expr ExpressionParser::Lambda() {
+  HelperDecl helper;
+  helper.name = "lambda";
+  helper.location = cursor_->Take().location;
+  std::vector<Expr> defaults = Parameters(helper, ":");
+  Expr result = Expression();
+  const int height = result.height + 2;
+  helper.body.push_back(
+      {.kind = StmtKind::kReturn, .location = result.location, .value = std::move(result)});
+  Expr function = NestedFunction(std::move(helper), std::move(defaults));
+  function.height = std::max(function.height, height);
+  return function;
 }
 
 Expr ExpressionParser::Condition() {
@@ -122,7 +199,7 @@ Expr ExpressionParser::Condition() {
 }
 
 // While every item is a literal only its value is kept, so that a long table stays small.
-Expr ExpressionParser::ListOf(Location start, Expr first) {
+Expr ExpressionParser::ListOf(Flavor flavor, Location start, Expr first) {
   std::vector<Value> values;
   std::vector<Location> locations;
   while (IsLiteral(first)) {
@@ -130,8 +207,8 @@ Expr ExpressionParser::ListOf(Location start, Expr first) {
     locations.push_back(first.location);
     --nodes_;
     if (!cursor_->Accept(",") || !SeesExpression())
-      return Literal(start, Value::List(std::move(values)));
-    first = Expression();
+      return Literal(start, Value::Sequence(flavor, values));
+    first = Item();
   }
   std::vector<Expr> items;
   for (size_t i = 0; i < values.size(); ++i) {
@@ -140,11 +217,13 @@ Expr ExpressionParser::ListOf(Location start, Expr first) {
   }
   items.push_back(std::move(first));
   MoreItems(items);
-  return Node(ExprKind::kList, start, std::move(items));
+  Expr list = Node(ExprKind::kList, start, std::move(items));
+  list.flavor = flavor;
+  return list;
 }
 
 void ExpressionParser::MoreItems(std::vector<Expr>& items) {
-  while (cursor_->Accept(",") && SeesExpression()) items.push_back(Expression());
+  while (cursor_->Accept(",") && SeesExpression()) items.push_back(Item());
 }
 
 Expr ExpressionParser::Logical(ExprKind kind) {
@@ -166,6 +245,7 @@ std::optional<CompareOp> ExpressionParser::TakeComparison() {
     cursor_->Take();
     return CompareOp::kNotIn;
   }
+  if (cursor_->Accept("is")) return cursor_->Accept("not") ? CompareOp::kIsNot : CompareOp::kIs;
   if (equals_compares_ && cursor_->Sees("=")) {
     cursor_->report().AddSyntax(cursor_->Take().location, "`=` assigns, and cannot compare",
                                 "write `==`");
@@ -232,17 +312,22 @@ Expr ExpressionParser::Postfixed() {
     if (cursor_->Accept("[")) {
       expr = Subscript(std::move(expr));
     } else if (cursor_->Sees("(")) {
-      if (expr.kind != ExprKind::kName) {
-        cursor_->Fail(cursor_->Peek().location, "only a helper or a built-in can be called",
+      if (expr.kind == ExprKind::kLiteral || expr.kind == ExprKind::kList ||
+          expr.kind == ExprKind::kBinary) {
+        cursor_->Fail(cursor_->Peek().location, "only a function can be called",
                       "is a comma or a `*` missing before this bracket?");
       }
-      expr = Call(ExprKind::kNamedCall, start, std::move(expr.name), {});
+      expr = expr.kind == ExprKind::kName
+                 ? Call(ExprKind::kNamedCall, start, std::move(expr.name), {})
+                 : Call(ExprKind::kInvoke, start, "", Operands(std::move(expr)));
     } else if (cursor_->Accept(".")) {
       std::string name = cursor_->ExpectName("the name of a method");
-      if (!cursor_->Sees("("))
-        cursor_->FailExpecting(
-            "`(`", "values have no fields; unpack one, as in `let row, column = place`");
-      expr = Call(ExprKind::kMethodCall, start, std::move(name), Operands(std::move(expr)));
+      if (cursor_->Sees("(")) {
+        expr = Call(ExprKind::kMethodCall, start, std::move(name), Operands(std::move(expr)));
+      } else {
+        expr = Node(ExprKind::kAttribute, start, Operands(std::move(expr)));
+        expr.name = std::move(name);
+      }
     } else {
       return expr;
     }
@@ -251,37 +336,47 @@ Expr ExpressionParser::Postfixed() {
 
 Expr ExpressionParser::Subscript(Expr container) {
   const Location start = container.location;
-  const auto part = [this] {
+  const auto bound = [this] {
     return SeesExpression() ? Expression() : Literal(cursor_->Peek().location, Value());
   };
   const Location inside = cursor_->Peek().location;
   std::vector<Expr> operands =
-      Operands(std::move(container), cursor_->Sees(":") ? part() : Expression());
+      Operands(std::move(container), cursor_->Sees(":") ? bound() : Expression());
   if (cursor_->Accept(":")) {
-    operands.push_back(part());
-    operands.push_back(cursor_->Accept(":") ? part() : Literal(inside, Value()));
+    operands.push_back(bound());
+    operands.push_back(cursor_->Accept(":") ? bound() : Literal(inside, Value()));
   } else if (cursor_->Sees(",")) {
-    operands[1] = ListOf(inside, std::move(operands[1]));
+    operands[1] = ListOf(Flavor::kTuple, inside, std::move(operands[1]));
   }
   Close("]");
   const ExprKind kind = operands.size() == 2 ? ExprKind::kIndex : ExprKind::kSlice;
-  return Node(kind, start, std::move(operands));
+  Expr part = Node(kind, start, std::move(operands));
+  part.from_end = WrittenAsNegative(part.operands[1]);
+  return part;
 }
 
 Expr ExpressionParser::Call(ExprKind kind, Location start, std::string name,
                             std::vector<Expr> operands) {
   cursor_->Take();
-  std::string keyword;
+  std::vector<std::string> keywords;
   while (!cursor_->Sees(")")) {
     const Location argument = cursor_->Peek().location;
-    if (!keyword.empty())
-      cursor_->Fail(argument, fmt::format("nothing may follow the argument `{}=`", keyword));
-    if (cursor_->Sees(TokenKind::kName) && cursor_->Peek(1).Is("=") && name != "all" &&
-        name != "any") {
-      keyword = cursor_->Take().text;
+    if (cursor_->Sees("**"))
+      cursor_->Fail(argument, "a call takes no `**`",
+                    "name each argument, or write `a | b` to join two dicts");
+    const bool named = (cursor_->Sees(TokenKind::kName) || cursor_->Sees("cost")) &&
+                       cursor_->Peek(1).Is("=") && name != "all" && name != "any";
+    if (named) {
+      std::string keyword = cursor_->ExpectName("a name");
+      if (std::ranges::count(keywords, keyword) > 0 || keywords.size() == kMaxNameLength)
+        cursor_->Fail(argument, fmt::format("`{}=` is given twice, or is one too many", keyword));
+      keywords.push_back(std::move(keyword));
       cursor_->Take();
+    } else if (!keywords.empty()) {
+      cursor_->Fail(argument,
+                    fmt::format("only named arguments may follow `{}=`", keywords.back()));
     }
-    Expr value = Expression();
+    Expr value = named ? Expression() : Item();
     if (cursor_->Sees("for"))
       value = Comprehension(ExprKind::kGenerator, argument, Operands(std::move(value)));
     operands.push_back(std::move(value));
@@ -290,14 +385,13 @@ Expr ExpressionParser::Call(ExprKind kind, Location start, std::string name,
   Close(")");
   Expr call = Node(kind, start, std::move(operands));
   call.name = std::move(name);
-  call.has_keyword = !keyword.empty();
-  call.keyword = std::move(keyword);
+  call.keywords = std::move(keywords);
   return call;
 }
 
 Expr ExpressionParser::Atom() {
   const Token& token = cursor_->Peek();
-  if (token.kind == TokenKind::kName) {
+  if (token.kind == TokenKind::kName || token.Is("cost")) {
     cursor_->Take();
     Expr name = Node(ExprKind::kName, token.location);
     name.name = Composed(token.text);
@@ -315,22 +409,24 @@ Expr ExpressionParser::Atom() {
   if (cursor_->Accept("{")) return Braced();
   if (cursor_->Accept("True") || cursor_->Accept("False"))
     return Literal(token.location, Value::Bool(token.Is("True")));
-  if (token.Is("cost") || token.Is("again") || token.Is("from")) cursor_->ExpectName("a value");
-  cursor_->FailExpecting("a value", token.Is("*")   ? "a list cannot be spread with `*`"
-                                    : token.Is("+") ? "for `x++` write `x += 1`"
-                                                    : "");
+  if (cursor_->Accept("None")) return Literal(token.location, Value::None());
+  if (token.Is("again") || token.Is("from")) cursor_->ExpectName("a value");
+  cursor_->FailExpecting("a value", token.Is("yield") ? "`yield` stands on a line of its own"
+                                    : token.Is("+")   ? "for `x++` write `x += 1`"
+                                                      : "");
 }
 
 Expr ExpressionParser::Bracketed(std::string_view closer) {
   const Location start = cursor_->tokens()[cursor_->position() - 1].location;
-  if (cursor_->Accept(closer)) return Literal(start, Value::List({}));
   const bool round = closer == ")";
-  Expr expr = Expression();
+  const Flavor flavor = round ? Flavor::kTuple : Flavor::kList;
+  if (cursor_->Accept(closer)) return Literal(start, Value::Sequence(flavor, {}));
+  Expr expr = Item();
   if (cursor_->Sees("for")) {
     expr = Comprehension(round ? ExprKind::kGenerator : ExprKind::kListComprehension, start,
                          Operands(std::move(expr)));
-  } else if (!round || cursor_->Sees(",")) {
-    expr = ListOf(start, std::move(expr));
+  } else if (!round || cursor_->Sees(",") || expr.kind == ExprKind::kStarred) {
+    expr = ListOf(flavor, start, std::move(expr));
   }
   Close(closer);
   expr.location = cursor_->Since(start);
@@ -340,9 +436,10 @@ Expr ExpressionParser::Bracketed(std::string_view closer) {
 Expr ExpressionParser::Braced() {
   const Location start = cursor_->tokens()[cursor_->position() - 1].location;
   if (cursor_->Accept("}")) return Literal(start, Value::Dict());
-  std::vector<Expr> operands = Operands(Expression());
-  const bool is_dict = cursor_->Accept(":");
-  if (is_dict) operands.push_back(Expression());
+  const bool merges = cursor_->Sees("**");
+  std::vector<Expr> operands = Operands(merges ? Starred() : Item());
+  const bool is_dict = merges || (operands[0].kind != ExprKind::kStarred && cursor_->Accept(":"));
+  if (is_dict) operands.push_back(merges ? Literal(start, Value()) : Expression());
   if (cursor_->Sees("for")) {
     Expr expr = Comprehension(is_dict ? ExprKind::kDictComprehension : ExprKind::kSetComprehension,
                               start, std::move(operands));
@@ -363,10 +460,11 @@ Expr ExpressionParser::Braced() {
       operands.clear();
       nodes_ -= 2;
     }
-    if (!cursor_->Accept(",") || !SeesExpression()) break;
-    operands.push_back(Expression());
-    cursor_->Expect(":");
-    operands.push_back(Expression());
+    if (!cursor_->Accept(",") || cursor_->Sees("}")) break;
+    const bool starred = cursor_->Sees("**");
+    operands.push_back(starred ? Starred() : Expression());
+    if (!starred) cursor_->Expect(":");
+    operands.push_back(starred ? Literal(start, Value()) : Expression());
   }
   Close("}");
   if (operands.empty()) return Literal(start, std::move(literals));
@@ -388,6 +486,8 @@ void ExpressionParser::Close(std::string_view closer) {
 }
 
 Expr ExpressionParser::Comprehension(ExprKind kind, Location start, std::vector<Expr> operands) {
+  if (operands[0].kind == ExprKind::kStarred)
+    cursor_->Fail(operands[0].location, "a comprehension takes no `*`", "add a second `for`");
   std::vector<Clause> clauses;
   while (cursor_->Accept("for")) clauses.push_back(ClauseOf(Patterns()));
   return Node(kind, start, std::move(operands), std::move(clauses));
@@ -414,6 +514,8 @@ Clause ExpressionParser::ClauseOf(Pattern pattern) {
 Pattern ExpressionParser::OnePattern() {
   const Location start = cursor_->Peek().location;
   CountNode(start);
+  if (cursor_->Accept("*"))
+    return {.location = start, .name = cursor_->ExpectName("a name"), .starred = true};
   const bool round = cursor_->Sees("(");
   if (!round && !cursor_->Sees("["))
     return {.location = start, .name = cursor_->ExpectName("a name")};

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "language/program.h"
 #include "language/syntax/ast.h"
 #include "language/syntax/cursor.h"
 
@@ -13,16 +14,21 @@ namespace puzzled::language {
 
 class ExpressionParser {
  public:
-  explicit ExpressionParser(Cursor& cursor) : cursor_(&cursor) {}
+  // Each `lambda` and nested `def` is added to the program's helpers.
+  ExpressionParser(Cursor& cursor, Program& program) : cursor_(&cursor), program_(&program) {}
 
   Expr Expression();
-  Expr Expressions();  // One, or several with commas, which make a list.
+  Expr Expressions();  // One, or several with commas, which make a tuple.
   Expr Condition();    // An expression, after which `=` is taken for a mistaken `==`.
   Pattern Patterns();  // One, or several with commas.
   Pattern OnePattern();
 
   // The rest of a clause, from its `in`.
   Clause ClauseOf(Pattern pattern);
+
+  // Reads a function's parameters up to `closer`, and returns their defaults.
+  std::vector<Expr> Parameters(HelperDecl& helper, std::string_view closer);
+  Expr NestedFunction(HelperDecl helper, std::vector<Expr> defaults);
 
   bool SeesExpression() const;
 
@@ -35,7 +41,10 @@ class ExpressionParser {
   Expr Node(ExprKind kind, Location start, std::vector<Expr> operands = {},
             std::vector<Clause> clauses = {});
   Expr Literal(Location start, Value value);
-  Expr ListOf(Location start, Expr first);
+  Expr Item();  // An expression, or `*` and one.
+  Expr Starred();
+  Expr Lambda();
+  Expr ListOf(Flavor flavor, Location start, Expr first);
   void MoreItems(std::vector<Expr>& items);
   Expr Logical(ExprKind kind);
   Expr Comparison();
@@ -57,6 +66,7 @@ class ExpressionParser {
   Expr FieldExpression(std::string_view text, Location origin);
 
   Cursor* cursor_;
+  Program* program_;
   int depth_ = 0;
   size_t nodes_ = 0;
   bool equals_compares_ = false;

@@ -16,9 +16,6 @@ size_t EndOfField(std::string_view body, size_t at) {
     if (depth == 0 && (c == ':' || c == '}')) return at;
     if (c == '(' || c == '[' || c == '{') ++depth;
     if (c == ')' || c == ']' || c == '}') --depth;
-    if (c == '!' && !body.substr(at).starts_with("!=")) {
-      throw ValueError("an f-string has no `!r` or `!s` here; write {value} or {value:>3}");
-    }
     if (c == '"' || c == '\'') at = body.find(c, at + 1);
     if (at == std::string_view::npos) break;
   }
@@ -76,7 +73,20 @@ void ExpressionParser::FormatFields(const Token& token, std::vector<Expr>& opera
     at = EndOfField(body, begin);
     MoveOver(location, {located, body.data() + begin});
     located = body.data() + begin;
-    return FieldExpression(body.substr(begin, at - begin), location);
+    std::string_view source = body.substr(begin, at - begin);
+    const bool converts = source.ends_with("!r") || source.ends_with("!s");
+    bool quotes = source.ends_with("!r");
+    if (converts) source.remove_suffix(2);
+    if (Trim(source).ends_with('=')) {  // {x=} shows the name too.
+      add(operands, text(source), text(""));
+      source = source.substr(0, source.rfind('='));
+      quotes = quotes || (!converts && body[at] == '}');
+    }
+    Expr value = FieldExpression(source, location);
+    if (!converts && !quotes) return value;
+    Expr call = Node(ExprKind::kNamedCall, token.location, Operands(std::move(value)));
+    call.name = quotes ? "repr" : "str";
+    return call;
   };
   for (size_t at = 0; at < body.size();) {
     const size_t brace = std::min(body.find_first_of("{}", at), body.size());
@@ -110,7 +120,7 @@ Expr ExpressionParser::FieldExpression(std::string_view text, Location origin) {
   if (Trim(text).empty())
     throw ValueError("this f-string has an empty field; write {{}} for the braces themselves");
   Cursor inner(Lex(text, origin, cursor_->report()), cursor_->report());
-  ExpressionParser parser(inner);
+  ExpressionParser parser(inner, *program_);
   parser.depth_ = depth_;
   parser.nodes_ = nodes_;
   Expr expr = parser.Expressions();

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "language/syntax/indentation.h"
 #include "language/syntax/statement_parser.h"
@@ -14,12 +16,13 @@ class FileParser {
   FileParser(Program& program, Report& report)
       : program_(program),
         cursor_(Lex(program.source.text(), {1, 1, 1}, report), report),
-        expressions_(cursor_),
+        expressions_(cursor_, program),
         statements_(cursor_, expressions_,
-                    MeasureIndentation(cursor_.tokens(), program.source, report),
-                    result_.doubtful) {}
+                    MeasureIndentation(cursor_.tokens(), program.source, report), result_) {}
 
   ParseResult Run() && {
+    while (statements_.SeesImport() && ImportLine()) {
+    }
     if (!SeesHeader()) {
       cursor_.report().AddSyntax(
           cursor_.Peek().location, "a puzzle file begins with its header",
@@ -34,9 +37,25 @@ class FileParser {
     return cursor_.Sees("puzzle") || cursor_.Sees("blind") || cursor_.Sees("game");
   }
 
+  // An import may stand above the header. Returns whether it was sound.
+  bool ImportLine() {
+    try {
+      statements_.Imports();
+      statements_.EndLine();
+      return true;
+    } catch (const LineAbandoned&) {
+      return false;
+    }
+  }
+
   void Line() {
     const Token& word = cursor_.Peek();
     if (SeesHeader()) return Header();
+    if (statements_.SeesImport()) {
+      statements_.Imports();
+      return statements_.EndLine();
+    }
+    if (word.Is("def") || word.Is("@")) return Helper();
     if (word.kind == TokenKind::kText) {
       if (!program_.order.empty() || !program_.description.empty()) {
         cursor_.Fail(word.location, "a description belongs right under the header",
@@ -49,7 +68,6 @@ class FileParser {
     cursor_.Take();
     if (word.Is("param") || word.Is("const")) return Constant(word.Is("param"));
     if (word.Is("state")) return StateVariable();
-    if (word.Is("def")) return Helper();
     if (word.Is("action")) return Action();
     if (word.Is("require")) return Requirement(word);
     if (word.Is("heuristic")) return Heuristic();
@@ -65,7 +83,7 @@ class FileParser {
       const std::string_view name = cursor_.Peek(word.Is("let") ? 1 : 0).text;
       cursor_.Fail(
           word.location, "outside an action, a name is declared with `const`, `param` or `state`",
-          fmt::format("write `const {0} = ...`, or `state {0}: 0..9 = ...` if it changes", name));
+          fmt::format("write `const {0} = ...`, or `state {0} = ...` if it changes", name));
     }
     std::string hint =
         "a line at the left margin begins with one of: " + Joined(DeclarationWords(), ", ");
@@ -90,7 +108,7 @@ class FileParser {
     // Side by side, the title and the description would otherwise be read as one text.
     if (cursor_.Sees(TokenKind::kText) && cursor_.Peek(1).kind == TokenKind::kText) {
       Cursor title({cursor_.Take(), Token()}, cursor_.report());
-      program_.title = Str(ExpressionParser(title).Expression().value);
+      program_.title = Str(ExpressionParser(title, program_).Expression().value);
       program_.description = PlainText("a description");
     } else {
       program_.title = PlainText("a title");
@@ -124,11 +142,32 @@ class FileParser {
     list.push_back(std::move(decl));
   }
 
+  // As in `int`, `list[int]` and `str | None`, unless the file has a constant of that name.
+  bool IsTypeHint(const Expr& expr) const {
+    constexpr std::string_view kTypes[] = {
+        "int",       "str",  "float",     "list",    "tuple",       "set",
+        "frozenset", "dict", "deque",     "Counter", "defaultdict", "List",
+        "Tuple",     "Set",  "FrozenSet", "Dict",    "Optional"};
+    if (expr.kind == ExprKind::kIndex ||
+        (expr.kind == ExprKind::kBinary && expr.binary == BinaryOp::kBitOr))
+      return IsTypeHint(expr.operands[0]);
+    return expr.kind == ExprKind::kName && std::ranges::count(kTypes, expr.name) > 0 &&
+           std::ranges::count(program_.constants, expr.name, &Declaration::name) == 0;
+  }
+
   DomainSyntax DomainOf() {
     DomainSyntax domain = {.location = cursor_.Peek().location};
     Expr expr = expressions_.Expressions();
     domain.location = expr.location;
     if (expr.kind == ExprKind::kName && expr.name == "bool") return domain;
+    if (IsTypeHint(expr)) {
+      domain.form = DomainSyntax::Form::kAny;
+      domain.type = expr.name == "int"     ? Value::Type::kInt
+                    : expr.name == "str"   ? Value::Type::kText
+                    : expr.name == "float" ? Value::Type::kDecimal
+                                           : Value::Type::kAbsent;
+      return domain;
+    }
     const bool is_range = expr.kind == ExprKind::kBinary && expr.binary == BinaryOp::kRange;
     domain.form = is_range ? DomainSyntax::Form::kRange : DomainSyntax::Form::kList;
     domain.operands = is_range ? std::move(expr.operands) : Operands(std::move(expr));
@@ -138,12 +177,43 @@ class FileParser {
   void Constant(bool is_param) {
     auto decl = Named<ConstantDecl>();
     decl.is_param = is_param;
-    if (is_param && cursor_.Accept(":")) decl.domain = DomainOf();
+    if (!is_param && cursor_.Sees(",")) return SeveralConstants(std::move(decl));
+    if (cursor_.Accept(":")) {
+      DomainSyntax domain = DomainOf();
+      const bool is_hint = domain.form == DomainSyntax::Form::kAny ||
+                           (!is_param && domain.form == DomainSyntax::Form::kBool);
+      if (!is_hint && !is_param)
+        cursor_.Fail(domain.location, "a `const` has no domain", "remove it");
+      if (!is_hint) decl.domain = std::move(domain);
+    }
     cursor_.Expect("=",
                    fmt::format("write `{} {} = value`", is_param ? "param" : "const", decl.name));
     decl.value = expressions_.Expressions();
     statements_.EndLine();
     Add(Step::Form::kConstant, program_.constants, std::move(decl));
+  }
+
+  // `const a, b = value` is a constant for the whole, which no file can name, and one for each
+  // item.
+  void SeveralConstants(ConstantDecl first) {
+    std::vector<ConstantDecl> parts = {std::move(first)};
+    while (cursor_.Accept(",")) parts.push_back(Named<ConstantDecl>());
+    cursor_.Expect("=", "write `const a, b = 1, 2`");
+    ConstantDecl whole;
+    whole.location = parts[0].location;
+    whole.name = fmt::format("(line {})", whole.location.line);
+    whole.value = expressions_.Expressions();
+    whole.unpacked = parts.size();
+    statements_.EndLine();
+    const Expr name = {.kind = ExprKind::kName, .location = whole.location, .name = whole.name};
+    Add(Step::Form::kConstant, program_.constants, std::move(whole));
+    for (size_t i = 0; i < parts.size(); ++i) {
+      const Location location = parts[i].location;
+      parts[i].value = {.kind = ExprKind::kIndex,
+                        .operands = {name, {.value = Value::Count(i), .location = location}},
+                        .location = location};
+      Add(Step::Form::kConstant, program_.constants, std::move(parts[i]));
+    }
   }
 
   void StateVariable() {
@@ -153,11 +223,10 @@ class FileParser {
       cursor_.Expect("]",
                      fmt::format("each dimension has its own brackets: `{}[3][3]`", decl.name));
     }
-    const std::string hint =
-        fmt::format("a variable has a domain and a start, as in `state {}: 0..9 = 0`", decl.name);
-    cursor_.Expect(":", hint);
-    decl.domain = DomainOf();
-    cursor_.Expect("=", hint);
+    decl.domain = cursor_.Accept(":")
+                      ? DomainOf()
+                      : DomainSyntax{.form = DomainSyntax::Form::kAny, .location = decl.location};
+    cursor_.Expect("=", fmt::format("a variable has a start, as in `state {} = 0`", decl.name));
     if (cursor_.Sees("any") && cursor_.Peek(1).kind == TokenKind::kNewline) {
       cursor_.Take();
     } else {
@@ -168,16 +237,15 @@ class FileParser {
   }
 
   void Helper() {
-    auto decl = Named<HelperDecl>();
-    cursor_.Expect("(", fmt::format("write `def {}():`", decl.name));
-    while (!cursor_.Sees(")")) {
-      const Location location = cursor_.Peek().location;
-      expressions_.CountNode(location);
-      decl.parameters.push_back({location, cursor_.ExpectName("the name of a parameter")});
-      if (!cursor_.Accept(",")) break;
+    auto decl = Begin<HelperDecl>(cursor_.Peek().location);
+    std::vector<Expr> defaults = statements_.Function(decl, 0);
+    decl.first_default = static_cast<int>(program_.constants.size());
+    for (Expr& value : defaults) {
+      ConstantDecl constant;
+      constant.location = value.location;
+      constant.value = std::move(value);
+      Add(Step::Form::kConstant, program_.constants, std::move(constant));
     }
-    cursor_.Expect(")", "a helper's parameters are plain names, with no types or defaults");
-    decl.body = statements_.Suite(0);
     Add(Step::Form::kHelper, program_.helpers, std::move(decl));
   }
 

@@ -10,10 +10,14 @@ namespace puzzled::language {
 namespace {
 
 constexpr std::pair<std::string_view, StmtKind> kStatementWords[] = {
-    {"let", StmtKind::kLet},       {"break", StmtKind::kBreak},   {"continue", StmtKind::kContinue},
-    {"return", StmtKind::kReturn}, {"pass", StmtKind::kPass},     {"require", StmtKind::kRequire},
-    {"cost", StmtKind::kCost},     {"choose", StmtKind::kChoose}, {"observe", StmtKind::kObserve},
-    {"again", StmtKind::kAgain}};
+    {"let", StmtKind::kLet},           {"break", StmtKind::kBreak},
+    {"continue", StmtKind::kContinue}, {"return", StmtKind::kReturn},
+    {"pass", StmtKind::kPass},         {"require", StmtKind::kRequire},
+    {"cost", StmtKind::kCost},         {"choose", StmtKind::kChoose},
+    {"observe", StmtKind::kObserve},   {"again", StmtKind::kAgain},
+    {"del", StmtKind::kDelete},        {"assert", StmtKind::kAssert},
+    {"yield", StmtKind::kYield},       {"global", StmtKind::kPass},
+    {"nonlocal", StmtKind::kNonlocal}};
 
 std::optional<BinaryOp> UpdateOp(const Token& token) {
   if (token.kind != TokenKind::kOperator || !token.text.ends_with('=')) return std::nullopt;
@@ -23,10 +27,12 @@ std::optional<BinaryOp> UpdateOp(const Token& token) {
 std::string HintForStrayWord(const std::string& word) {
   if (BeginsDeclaration(word)) {
     return fmt::format("`{}` begins a declaration, which stands at the left margin{}", word,
-                       word == "const" ? "; a local is declared with `let`" : "");
+                       word == "const" ? "; a local needs only `name = value`" : "");
   }
-  if (word == "var" || word == "int" || word == "auto") return "a local is declared with `let`";
-  std::vector<std::string> words = {"if", "elif", "else", "for"};
+  if (word == "var" || word == "int" || word == "auto") return "a local needs only `name = value`";
+  if (word == "match") return "write `if` and `elif`";
+  if (word == "print") return "write `print(...)`";
+  std::vector<std::string> words = {"if", "elif", "else", "for", "while"};
   for (const auto& [spelling, kind] : kStatementWords) words.emplace_back(spelling);
   return DidYouMean(word, words);
 }
@@ -55,7 +61,7 @@ void StatementParser::Lines(int depth, const std::function<void()>& parse) {
       if (NextDepth() > line_depth) Indented(line_depth + 1);
       for (size_t i = first; i < cursor_.position(); ++i) {
         if (cursor_.tokens()[i].kind == TokenKind::kName)
-          doubtful_.insert(Composed(cursor_.tokens()[i].text));
+          result_.doubtful.insert(Composed(cursor_.tokens()[i].text));
       }
     }
   }
@@ -103,17 +109,14 @@ std::optional<Expr> StatementParser::Why() {
 
 void StatementParser::Statement(int depth, Body& body) {
   if (cursor_.Sees("if")) return body.push_back(If(depth));
-  if (cursor_.Sees("for")) return body.push_back(For(depth));
+  if (cursor_.Sees("for") || cursor_.Sees("while")) return body.push_back(Loop(depth));
+  if (cursor_.Sees("def") || cursor_.Sees("@")) return body.push_back(NestedFunction(depth));
   if (cursor_.Sees("else") || cursor_.Sees("elif")) {
     if (cursor_.report().has_syntax_errors())
       throw LineAbandoned();  // Its `if` may be what failed.
     cursor_.Fail(cursor_.Peek().location,
                  fmt::format("this `{}` has no `if` above it", cursor_.Peek().text),
-                 "line it up with its `if`; a loop has no `else`");
-  }
-  if (cursor_.Sees("def")) {
-    cursor_.Fail(cursor_.Peek().location, "a helper cannot be declared inside a block",
-                 "move the `def` to the left margin, above its first use");
+                 "line it up with its `if`");
   }
   SimpleStatements(body);
 }
@@ -137,13 +140,94 @@ Stmt StatementParser::If(int depth) {
   return stmt;
 }
 
-Stmt StatementParser::For(int depth) {
-  Stmt stmt = {.kind = StmtKind::kFor, .location = cursor_.Take().location};
-  Pattern pattern = expressions_.Patterns();
-  cursor_.Expect("in", "a loop reads `for i in range(n):`");
-  stmt.clause = Clause{std::move(pattern), expressions_.Expressions()};
+Stmt StatementParser::Loop(int depth) {
+  const bool is_while = cursor_.Sees("while");
+  Stmt stmt = {.kind = is_while ? StmtKind::kWhile : StmtKind::kFor,
+               .location = cursor_.Take().location};
+  if (is_while) {
+    stmt.value = expressions_.Condition();
+  } else {
+    Pattern pattern = expressions_.Patterns();
+    cursor_.Expect("in", "a loop reads `for i in range(n):`");
+    stmt.clause = Clause{std::move(pattern), expressions_.Expressions()};
+  }
   stmt.body = Suite(depth);
+  if (NextDepth() == depth && cursor_.Accept("else")) stmt.otherwise = Suite(depth);
   return stmt;
+}
+
+std::vector<Expr> StatementParser::Function(HelperDecl& helper, int depth) {
+  if (cursor_.Accept("@")) {
+    const Expr decorator = expressions_.Expression();
+    if (decorator.name != "cache" && decorator.name != "lru_cache")
+      cursor_.Fail(decorator.location, "the only decorators are `cache` and `lru_cache`",
+                   "remove this line");
+    helper.cached = true;
+    EndLine();
+  }
+  cursor_.Expect("def");
+  helper.location = cursor_.Peek().location;
+  helper.name = cursor_.ExpectName("a name");
+  cursor_.Expect("(", fmt::format("write `def {}():`", helper.name));
+  std::vector<Expr> defaults = expressions_.Parameters(helper, ")");
+  if (cursor_.Accept("->")) expressions_.Expression();  // A type hint.
+  helper.body = Suite(depth);
+  return defaults;
+}
+
+// It assigns the function to its name.
+Stmt StatementParser::NestedFunction(int depth) {
+  HelperDecl helper;
+  std::vector<Expr> defaults = Function(helper, depth);
+  Stmt stmt = {.kind = StmtKind::kAssign, .location = helper.location};
+  stmt.targets.push_back(
+      {.kind = ExprKind::kName, .location = helper.location, .name = helper.name});
+  stmt.value = expressions_.NestedFunction(std::move(helper), std::move(defaults));
+  return stmt;
+}
+
+void StatementParser::Imports() {
+  std::string module;
+  if (cursor_.Accept("from")) module = cursor_.ExpectName("the name of a module");
+  cursor_.Expect("import", "write `from module import name`");
+  const bool bracketed = cursor_.Accept("(");
+  do {
+    Import entry = {.location = cursor_.Peek().location, .module = module};
+    entry.alias = !module.empty() && cursor_.Accept("*") ? "*" : cursor_.ExpectName("a name");
+    (module.empty() ? entry.module : entry.member) = entry.alias;
+    if (cursor_.Accept("as")) entry.alias = cursor_.ExpectName("a name");
+    result_.imports.push_back(std::move(entry));
+  } while (cursor_.Accept(",") && !cursor_.Sees(")"));
+  if (bracketed) cursor_.Expect(")");
+}
+
+// `cost` begins a statement of its own, unless the line assigns to it or calls a method of it.
+bool StatementParser::SeesCostAsName() const {
+  if (!cursor_.Sees("cost")) return false;
+  int depth = 0;
+  for (size_t ahead = 1;; ++ahead) {
+    const Token& token = cursor_.Peek(ahead);
+    if (token.kind >= TokenKind::kNewline || token.Is(";") || token.Is("lambda"))
+      return cursor_.Peek(1).Is(".");
+    if (depth == 0 && (token.Is("=") || UpdateOp(token))) return true;
+    if (token.Is("(") || token.Is("[") || token.Is("{")) ++depth;
+    if (token.Is(")") || token.Is("]") || token.Is("}")) --depth;
+  }
+}
+
+// `yield from items` is a loop that yields each.
+void StatementParser::Yield(Stmt& stmt) {
+  if (!cursor_.Accept("from")) {
+    stmt.value = expressions_.Expressions();
+    return;
+  }
+  const std::string name = "(item)";
+  stmt.kind = StmtKind::kFor;
+  stmt.clause = Clause{{stmt.location, name}, expressions_.Expression()};
+  stmt.body.push_back(
+      {.kind = StmtKind::kYield,
+       .location = stmt.location,
+       .value = Expr{.kind = ExprKind::kName, .location = stmt.location, .name = name}});
 }
 
 void StatementParser::SimpleStatements(Body& body) {
@@ -158,14 +242,10 @@ void StatementParser::SimpleStatements(Body& body) {
 }
 
 void StatementParser::Simple(Stmt& stmt) {
-  if (!cursor_.Sees(TokenKind::kKeyword)) return Assignment(stmt);
+  if (SeesImport()) return Imports();
+  if (!cursor_.Sees(TokenKind::kKeyword) || SeesCostAsName()) return Assignment(stmt);
   const Token& word = cursor_.Peek();
-  if (cursor_.Peek(1).Is("=") || UpdateOp(cursor_.Peek(1))) {
-    if (word.Is("cost"))
-      cursor_.Fail(word.location, "`cost` is a statement, not a variable",
-                   "write `cost 2`, with no `=`");
-    cursor_.ExpectName("a name");
-  }
+  if (cursor_.Peek(1).Is("=") || UpdateOp(cursor_.Peek(1))) cursor_.ExpectName("a name");
   const auto* found =
       std::ranges::find(kStatementWords, word.text, [](const auto& entry) { return entry.first; });
   if (found == std::end(kStatementWords)) cursor_.FailExpecting("a statement");
@@ -173,9 +253,17 @@ void StatementParser::Simple(Stmt& stmt) {
   stmt.kind = found->second;
   if (stmt.kind == StmtKind::kLet) {
     stmt.pattern = expressions_.Patterns();
-    cursor_.Expect("=", "a local is declared with its value and no type: `let x = 0`");
+    if (cursor_.Accept(":")) expressions_.Expression();  // A type hint.
+    cursor_.Expect("=", "a local is declared with its value: `let x = 0`");
     stmt.value = expressions_.Expressions();
-  } else if (stmt.kind == StmtKind::kRequire) {
+  } else if (stmt.kind == StmtKind::kYield) {
+    Yield(stmt);
+  } else if (stmt.kind == StmtKind::kDelete || stmt.kind == StmtKind::kNonlocal ||
+             word.Is("global")) {
+    do {
+      stmt.targets.push_back(expressions_.Expression());
+    } while (cursor_.Accept(","));
+  } else if (stmt.kind == StmtKind::kRequire || stmt.kind == StmtKind::kAssert) {
     stmt.value = expressions_.Condition();
     stmt.why = Why();
   } else if (stmt.kind == StmtKind::kChoose) {
@@ -199,6 +287,10 @@ void StatementParser::Assignment(Stmt& stmt) {
                  fmt::format("write `{} {}= 1`", cursor_.Peek().text, cursor_.Peek(1).text));
   }
   Expr first = expressions_.Expressions();
+  if (first.kind == ExprKind::kName && first.name != "match" && cursor_.Accept(":")) {
+    expressions_.Expression();  // A type hint.
+    if (!cursor_.Sees("=")) return;
+  }
   if (const std::optional<BinaryOp> op = UpdateOp(cursor_.Peek())) {
     cursor_.Take();
     stmt.kind = StmtKind::kUpdate;
@@ -213,7 +305,9 @@ void StatementParser::Assignment(Stmt& stmt) {
   }
   if (stmt.kind == StmtKind::kAssign) {
     stmt.value = std::move(first);
-  } else if (first.kind == ExprKind::kNamedCall || first.kind == ExprKind::kMethodCall) {
+  } else if (first.kind == ExprKind::kNamedCall || first.kind == ExprKind::kMethodCall ||
+             first.kind == ExprKind::kInvoke || first.kind == ExprKind::kListComprehension ||
+             first.kind == ExprKind::kConditional) {
     stmt.kind = StmtKind::kCall;
     stmt.value = std::move(first);
   } else if (first.kind == ExprKind::kName && !cursor_.Sees(TokenKind::kNewline)) {
@@ -223,7 +317,7 @@ void StatementParser::Assignment(Stmt& stmt) {
   } else if (!first.value.is_text()) {  // A text alone is a docstring.
     if (!cursor_.Sees(TokenKind::kNewline) && !cursor_.Sees(";")) EndLine();
     cursor_.Fail(first.location, "this line computes a value and does nothing with it",
-                 first.kind == ExprKind::kName
+                 first.kind == ExprKind::kName || first.kind == ExprKind::kAttribute
                      ? "to call a helper, add `()`"
                      : "to assign, write `=`; to test, begin the line with `require`");
   }

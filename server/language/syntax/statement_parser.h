@@ -4,30 +4,35 @@
 #include <functional>
 #include <optional>
 #include <string>
-#include <unordered_set>
 #include <vector>
 
 #include "language/syntax/ast.h"
 #include "language/syntax/cursor.h"
 #include "language/syntax/expression_parser.h"
+#include "language/syntax/parser.h"
 
 namespace puzzled::language {
 
 class StatementParser {
  public:
-  // `depths` is the indentation of each line. The names on lines left out go to `doubtful`.
+  // `depths` is the indentation of each line. Imports and doubtful names go to `result`.
   StatementParser(Cursor& cursor, ExpressionParser& expressions, std::vector<int> depths,
-                  std::unordered_set<std::string>& doubtful)
-      : cursor_(cursor),
-        expressions_(expressions),
-        depths_(std::move(depths)),
-        doubtful_(doubtful) {}
+                  ParseResult& result)
+      : cursor_(cursor), expressions_(expressions), depths_(std::move(depths)), result_(result) {}
 
   // Calls `parse` at the start of each line of the block that is `depth` deep.
   void Lines(int depth, const std::function<void()>& parse);
 
   // From the colon of a line that is `depth` deep.
   Body Suite(int depth);
+
+  // A `def` with its decorator, if any, on a line that is `depth` deep. Returns the defaults.
+  std::vector<Expr> Function(HelperDecl& helper, int depth);
+
+  bool SeesImport() const {
+    return cursor_.Sees("import") || (cursor_.Sees("from") && !cursor_.Peek(1).Is("="));
+  }
+  void Imports();
 
   void EndLine();
   std::optional<Expr> Why();  // `, "why"`, if it follows.
@@ -37,7 +42,10 @@ class StatementParser {
   Body Indented(int depth);
   void Statement(int depth, Body& body);
   Stmt If(int depth);
-  Stmt For(int depth);
+  Stmt Loop(int depth);
+  Stmt NestedFunction(int depth);
+  bool SeesCostAsName() const;
+  void Yield(Stmt& stmt);
   void SimpleStatements(Body& body);
   void Simple(Stmt& stmt);
   void Assignment(Stmt& stmt);
@@ -45,7 +53,7 @@ class StatementParser {
   Cursor& cursor_;
   ExpressionParser& expressions_;
   std::vector<int> depths_;
-  std::unordered_set<std::string>& doubtful_;
+  ParseResult& result_;
 };
 
 }  // namespace puzzled::language

@@ -16,6 +16,20 @@ constexpr size_t kChargeStep = 16 << 10;
 
 }  // namespace
 
+Meter::~Meter() {
+  for (void* block : spare_) {
+    while (block != nullptr) ::operator delete(std::exchange(block, *static_cast<void**>(block)));
+  }
+  budget_.Refund(charged_);
+}
+
+void Meter::ThrowTooDeep() {
+  throw LimitError(fmt::format(
+      "the recursion is too deep: the limit is {} calls within one another, or fewer if each is "
+      "deeply nested",
+      kMaxCallDepth));
+}
+
 void Meter::Allow(uint64_t steps, const char* task) {
   allowed_ = steps;
   last_step_ = steps_ + steps;

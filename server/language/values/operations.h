@@ -1,14 +1,11 @@
-// The language's operators and built-ins, as pure functions on values. All throw `ValueError`.
+// The language's operators, as functions on values. All throw `ValueError`.
 //
-// They mean what they mean in Python, with 64-bit integers whose overflow is an error, and finite
-// decimals. In detail:
+// They mean what they mean in Python, with 64-bit integers whose overflow is an error, and decimals
+// that are infinite only where an operand is. In detail:
 // - `&`, `|` and `^` of two booleans give a boolean; all other arithmetic on booleans, an integer.
-// - `/` turns each operand into a decimal, then divides. `**` with a decimal is `std::pow`.
+// - `**` with a decimal is `std::pow`. An integer to a negative power is an error.
 // - `//` and `%` on decimals follow CPython, from `std::fmod`.
-// - A negative shift is an error; `<<` that loses a bit overflows; `>>` by 64 or more gives 0 or
-// -1.
-// - `sum` adds from left to right, starting at the integer 0. `min` and `max` keep the first of
-//   equals. `int` rounds toward zero, and `floor` gives an integer.
+// - A negative shift is an error, and `<<` that loses a bit overflows.
 #pragma once
 
 #include <cstdint>
@@ -47,96 +44,53 @@ enum class CompareOp : uint8_t {
   kGreaterEqual,
   kIn,
   kNotIn,
+  kIs,
+  kIsNot,
 };
-
-// A method's first argument is the value before the dot.
-enum class Builtin : uint8_t {
-  kAbs,
-  kMin,  // Of one iterable, or of two or more arguments. Keyword: `default`.
-  kMax,
-  kSum,  // (items[, start])
-  kAny,
-  kAll,
-  kLen,
-  kRange,  // (stop), (start, stop[, step])
-  kList,
-  kEnumerate,  // (items[, start])
-  kZip,        // Stops at the shortest.
-  kReversed,
-  kSorted,  // Keyword: `reverse`.
-  kInt,
-  kSqrt,
-  kFloor,
-  kIndex,  // .index(v); on a text, of a part of it.
-  kCount,  // .count(v); likewise.
-  // From here on, for constants and `show` only.
-  kStr,
-  kCombinations,
-  kPermutations,
-  kDistinct,
-  kGrouped,
-  kRowNumbers,  // Of a parameter, by its name. The interpreter answers this one itself.
-  kItems,
-  kKeys,
-  kValues,
-  kGet,
-  kSplit,
-  kJoin,
-  kStrip,
-  kLjust,
-  kRjust,
-  kCenter,
-  kLower,
-  kUpper,
-  kStartswith,
-  kEndswith,
-  kLstrip,
-  kRstrip,
-  kSplitlines,
-  kReplace,
-  kFind,
-  kIsdigit,
-  kFloat,
-};
-
-struct BuiltinInfo {
-  Builtin builtin;
-  std::string_view name;
-  bool is_method;
-  int least_arguments;  // Not counting the value before a method's dot.
-  int most_arguments;
-  std::string_view keyword;  // The one keyword argument that it takes, if any.
-};
-
-std::span<const BuiltinInfo> Builtins();  // In the order of the enum.
-inline const BuiltinInfo& InfoOf(Builtin builtin) {
-  return Builtins()[static_cast<size_t>(builtin)];
-}
-inline bool ForConstantsOnly(Builtin builtin) { return builtin >= Builtin::kStr; }
 
 std::string_view Spelling(UnaryOp op);
 std::string_view Spelling(BinaryOp op);
 std::string_view Spelling(CompareOp op);
 
-bool Truth(const Value& value);
+[[gnu::always_inline]] inline bool Truth(const Value& value) {
+  if (value.is_integral()) return value.boolean();
+  if (value.is_text() || value.is_collection()) return value.size() != 0;
+  return value.is_decimal() ? value.number() != 0 : value.is_given();
+}
+
 Value Unary(UnaryOp op, const Value& operand);
 Value Binary(BinaryOp op, const Value& left, const Value& right);
 bool Compare(CompareOp op, const Value& left, const Value& right);
 
-// `item in container`: an item of a list, a key of a dict, or a part of a text.
+// `target op= operand`, where that changes `target` itself, as on a list. Otherwise returns false.
+bool UpdateInPlace(BinaryOp op, const Value& target, const Value& operand);
+
+// `item in container`: an item of a list, set or iterator, a key of a dict, or a part of a text.
 bool Contains(const Value& container, const Value& item);
 
-// `container[index]`, for a list, a text or a dict.
+// `container[index]`, and assigning to it and deleting it.
 Value Index(const Value& container, const Value& index, bool allow_negative);
+void SetItem(const Value& container, const Value& index, Value item, bool allow_negative);
+void DeleteItem(const Value& container, const Value& index, bool allow_negative);
 
 // The place that `index` names among `size` items.
 size_t Place(const Value& index, size_t size, bool allow_negative);
 
-// `container[start:stop:step]`; a part left out is `Value()`.
+// `container[start:stop:step]`; a part left out is absent or `None`. With absent `items`,
+// `SetSlice` deletes the slice.
 Value Slice(const Value& container, const Value& start, const Value& stop, const Value& step);
+void SetSlice(const Value& container, std::span<const Value, 3> bounds, const Value& items);
 
-// The list that a loop walks: a list itself, a text's characters or a dict's keys.
+// Throws unless `value` is a list or a deque.
+void NeedChangeableList(const Value& value, std::string_view operation);
+void Push(const Value& list, Value item);  // `append`, which on a full deque drops the first item.
+void Extend(const Value& list, const Value& iterable);
+
+// What a loop over `iterable` would give, as a list. That may be `iterable` itself.
 Value Items(const Value& iterable);
+
+// A new list or set of this flavor, with the items of `iterable`.
+Value Gathered(Flavor flavor, const Value& iterable);
 
 // `Items` without repeats, in first-seen order.
 Value Distinct(const Value& iterable);
@@ -144,10 +98,21 @@ Value Distinct(const Value& iterable);
 // `Items`, which must number exactly `count`.
 Value Unpack(const Value& iterable, size_t count);
 
-// One field of an f-string: `{value:spec}`.
-Value FormatField(const Value& value, std::string_view spec);
+// `|`, `&`, `-` or `^` of a set with any iterable, in place.
+void CombineSets(BinaryOp op, const Value& set, const Value& iterable);
+bool IsSubset(const Value& part, const Value& whole);  // Of two collections.
 
-// The number of `arguments` must suit `InfoOf(builtin)`.
-Value CallBuiltin(Builtin builtin, std::span<const Value> arguments, const Value& keyword = {});
+// A dict's `update`, with a dict or with pairs.
+void MergeInto(const Value& dict, const Value& source);
+
+// Sorts a list in place, by as many `keys`, which may be the list itself.
+void SortBy(const Value& list, const Value& keys, bool descending);
+
+// A Counter's keys with their counts, the most common first.
+Value MostCommon(const Value& counter);
+
+// One field of an f-string, `{value:spec}`; and `pattern % values`.
+Value FormatField(const Value& value, std::string_view spec);
+Value FormatPercent(std::string_view pattern, const Value& values);
 
 }  // namespace puzzled::language

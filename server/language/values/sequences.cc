@@ -1,117 +1,280 @@
-// Indexing, slicing and walking.
-#include <fmt/core.h>
-
+// Indexing, slicing, and making one collection of another.
 #include <algorithm>
+#include <numeric>
 
 #include "base/text.h"
-#include "language/values/meter.h"
+#include "language/values/callable.h"
+#include "language/values/copy.h"
+#include "language/values/errors.h"
+#include "language/values/heap.h"
 #include "language/values/operations.h"
 
 namespace puzzled::language {
 namespace {
 
-int64_t SlicePart(const Value& part) {
-  if (part.is_integral()) return part.integer();
-  throw ValueError(fmt::format("a slice needs integers, not {}", TypeName(part)));
+constexpr size_t kLongestInsertionSort = 16;
+
+// The places that a slice takes from `size` items.
+Progression SlicePlaces(size_t length, const Value& start, const Value& stop, const Value& step) {
+  const auto whole = [](const Value& part) {
+    if (!part.is_integral()) ThrowError("a slice needs integers, not {}", TypeName(part));
+    return part.integer();
+  };
+  const auto size = static_cast<int64_t>(length);
+  const int64_t stride = step.is_given() ? std::clamp(whole(step), -size - 2, size + 2) : 1;
+  if (stride == 0) ThrowError("the step of a slice cannot be 0");
+  const int64_t lowest = stride > 0 ? 0 : -1;
+  const int64_t highest = lowest + size;
+  const auto bound = [&](const Value& part, int64_t otherwise) {
+    if (!part.is_given()) return otherwise;
+    const int64_t place = whole(part);
+    return std::clamp(place < 0 ? place + size : place, lowest, highest);
+  };
+  const int64_t first = bound(start, stride > 0 ? lowest : highest);
+  const int64_t end = bound(stop, stride > 0 ? highest : lowest);
+  const int64_t gap = stride > 0 ? end - first : first - end;
+  const int64_t count = gap <= 0 ? 0 : stride == 1 ? gap : (gap - 1) / std::abs(stride) + 1;
+  return {first, stride, static_cast<uint64_t>(count)};
+}
+
+[[noreturn]] void ThrowMissingKey(const Value& key) {
+  ThrowError("the key {} is missing from the dict", Brief(key));
+}
+
+// A defaultdict that cannot change gives a default that cannot either, and does not keep it.
+Value MissingItem(const Value& dict, const Value& key) {
+  if (dict.is(Flavor::kCounter)) return Value::Int(0);
+  if (!dict.extra().is_given()) ThrowMissingKey(key);
+  Value item = Invoke(dict.extra(), Arguments({}));
+  if (dict.stable()) return Snapshot(item);
+  dict.Set(key, item);
+  return item;
 }
 
 }  // namespace
 
 size_t Place(const Value& index, size_t size, bool allow_negative) {
   if (!index.is_integral()) {
-    throw ValueError(fmt::format("an index must be an integer, not {}{}", TypeName(index),
-                                 index.is_decimal() ? "; `//` divides and gives an integer"
-                                 : index.is_list()  ? "; write grid[r][c] for grid[r, c]"
-                                                    : ""));
+    ThrowError("an index must be an integer, not {}{}", TypeName(index),
+               index.is_decimal() ? "; `//` divides and gives an integer"
+               : index.is_list()  ? "; write grid[r][c] for grid[r, c]"
+                                  : "");
   }
   int64_t place = index.integer();
   if (place < 0 && allow_negative) place += static_cast<int64_t>(size);
   if (static_cast<uint64_t>(place) < size) return place;
-  throw ValueError(fmt::format(
-      "index {} is out of range for {}{}", index.integer(), Counted(size, "item"),
-      place < 0 && !allow_negative ? " (a negative index counts from the end only in a constant)"
-                                   : ""));
+  ThrowError("index {} is out of range for {}{}", index.integer(), Counted(size, "item"),
+             place < 0 && !allow_negative
+                 ? " (only an index written with a minus, as in row[-1], counts from the end; to "
+                   "wrap round, write row[i % len(row)])"
+                 : "");
 }
 
 Value Index(const Value& container, const Value& index, bool allow_negative) {
-  if (container.is_list()) return container.items()[Place(index, container.size(), allow_negative)];
+  if (container.is_list() || container.is_set())
+    return container.items()[Place(index, container.size(), allow_negative)];
   if (container.is_text()) {
     const size_t place = Place(index, container.size(), allow_negative);
     return Value::Text(container.Characters(place, place + 1));
   }
-  if (!container.is_dict())
-    throw ValueError(fmt::format("{} cannot be indexed", TypeName(container)));
+  if (!container.is_dict()) ThrowError("{} cannot be indexed", TypeName(container));
   if (const std::optional<size_t> place = container.Find(index)) return container.values()[*place];
-  throw ValueError(fmt::format("the key {} is missing from the dict", Brief(index)));
+  return MissingItem(Value(container), Value(index));  // The factory may drop the caller's.
+}
+
+void NeedChangeableList(const Value& value, std::string_view operation) {
+  if (value.is(Flavor::kList) || value.is(Flavor::kDeque)) return;
+  ThrowError("`{}` does not work on {}{}", operation, TypeName(value),
+             value.is_list() || value.is_text()
+                 ? ", which cannot change; build a new one, or make a list with `list(...)`"
+                 : "");
+}
+
+void SetItem(const Value& container, const Value& index, Value item, bool allow_negative) {
+  if (container.is_dict()) {
+    container.Set(index, std::move(item));
+    return;
+  }
+  NeedChangeableList(container, "[...] =");
+  container.Replace(Place(index, container.size(), allow_negative), std::move(item));
+}
+
+void DeleteItem(const Value& container, const Value& index, bool allow_negative) {
+  if (!container.is_dict()) {
+    NeedChangeableList(container, "del");
+    container.Remove(Place(index, container.size(), allow_negative));
+  } else if (const std::optional<size_t> place = container.Find(index)) {
+    container.Remove(*place);
+  } else if (!container.is(Flavor::kCounter)) {
+    ThrowMissingKey(index);
+  }
 }
 
 Value Slice(const Value& container, const Value& start, const Value& stop, const Value& step) {
-  if (!container.is_list() && !container.is_text()) {
-    throw ValueError(fmt::format("{} cannot be sliced", TypeName(container)));
+  if (!container.is_list() && !container.is_text())
+    ThrowError("{} cannot be sliced", TypeName(container));
+  const auto [first, stride, count] = SlicePlaces(container.size(), start, stop, step);
+  if (container.is_list()) {
+    Value part = Value::Empty(container.is(Flavor::kTuple) ? Flavor::kTuple : Flavor::kList, count);
+    for (size_t i = 0; i < count; ++i) PushUnchecked(part, container.items()[first + i * stride]);
+    return Sealed(std::move(part));
   }
-  const auto size = static_cast<int64_t>(container.size());
-  const int64_t stride = step.is_none() ? 1 : std::clamp(SlicePart(step), -size - 1, size + 1);
-  if (stride == 0) throw ValueError("the step of a slice cannot be 0");
-  const int64_t lowest = stride > 0 ? 0 : -1;
-  const int64_t highest = lowest + size;
-  const auto bound = [&](const Value& part, int64_t otherwise) {
-    if (part.is_none()) return otherwise;
-    const int64_t place = SlicePart(part);
-    return std::clamp(place < 0 ? place + size : place, lowest, highest);
-  };
-  const int64_t first = bound(start, stride > 0 ? lowest : highest);
-  const int64_t end = bound(stop, stride > 0 ? highest : lowest);
-  if (container.is_text() && stride == 1)
-    return Value::Text(container.Characters(first, std::max(first, end)));
+  if (stride == 1) return Value::Text(container.Characters(first, first + count));
   std::string text;
-  std::vector<Value> items;
-  for (int64_t i = first; stride > 0 ? i < end : i > end; i += stride) {
-    if (container.is_text()) {
-      text += container.Characters(i, i + 1);
-    } else {
-      items.push_back(container.items()[i]);
-    }
+  for (size_t i = 0, at = first; i < count; ++i, at += stride)
+    text += container.Characters(at, at + 1);
+  return Value::Text(text);
+}
+
+void SetSlice(const Value& container, std::span<const Value, 3> bounds, const Value& items) {
+  const Value fresh = items.is_absent()                          ? Value::List({})
+                      : items.identity() == container.identity() ? ShallowCopy(items)
+                                                                 : Items(items);
+  NeedChangeableList(container, items.is_absent() ? "del" : "[...] =");
+  const Progression places = SlicePlaces(container.size(), bounds[0], bounds[1], bounds[2]);
+  if (fresh.size() == places.count) {
+    for (size_t i = 0; i < places.count; ++i)
+      container.Replace(places.first + i * places.step, fresh.items()[i]);
+    return;
   }
-  Spend(text.size());
-  return container.is_text() ? Value::Text(text) : Value::List(std::move(items));
+  if (places.step != 1 && !items.is_absent())
+    ThrowError("this slice takes exactly {}, not {}", Counted(places.count, "item"), fresh.size());
+  const Value old = ShallowCopy(container);
+  container.Truncate(0);
+  for (size_t i = 0; i <= old.size(); ++i) {
+    if (static_cast<int64_t>(i) == places.first) Extend(container, fresh);
+    if (i < old.size() && !places.Contains(Value::Count(i))) container.Append(old.items()[i]);
+  }
+}
+
+void Push(const Value& list, Value item) {
+  list.Append(std::move(item));
+  if (list.collection().has_extra() && list.extra().is_given() &&
+      static_cast<int64_t>(list.size()) > list.extra().integer())
+    list.Remove(0);
+}
+
+void Extend(const Value& list, const Value& iterable) {
+  ForEach(iterable.identity() == list.identity() ? ShallowCopy(list) : iterable,
+          [&](Value& item) { Push(list, std::move(item)); });
 }
 
 Value Items(const Value& iterable) {
-  if (iterable.is_list()) return iterable;
-  if (!iterable.is_dict() && !iterable.is_text()) {
-    throw ValueError(fmt::format("{} has no items to go through{}", TypeName(iterable),
-                                 iterable.is_int() ? "; write range(n) or a..b" : ""));
-  }
-  ExpectItems(iterable.size());
-  if (iterable.is_dict()) return Value::List({iterable.items().begin(), iterable.items().end()});
-  std::vector<Value> characters;
-  characters.reserve(iterable.size());
-  for (size_t i = 0; i < iterable.size(); ++i)
-    characters.push_back(Value::Text(iterable.Characters(i, i + 1)));
-  return Value::List(std::move(characters));
+  return iterable.is_list() ? iterable : Gathered(Flavor::kList, iterable);
+}
+
+Value Gathered(Flavor flavor, const Value& iterable) {
+  const bool is_set = flavor >= Flavor::kSet;
+  if (is_set ? iterable.is_set() : iterable.is_list()) return Sealed(Recast(iterable, flavor));
+  Value result =
+      Value::Empty(flavor, iterable.is_collection() || iterable.is_text() ? iterable.size() : 0);
+  ForEach(iterable, [&](Value& item) {
+    if (is_set) {
+      result.Add(item);
+    } else {
+      result.Append(std::move(item));
+    }
+  });
+  return Sealed(std::move(result));
 }
 
 Value Distinct(const Value& iterable) {
   Value items = Items(iterable);
-  Spend(items.weight());
-  if (iterable.is_dict() || items.AllDistinct()) return items;
-  Value seen = Value::List({});
-  for (const Value& item : items.items()) {
-    if (!seen.Find(item)) seen.Append(item);
-  }
-  return seen;
+  if (iterable.is_dict() || iterable.is_set() || items.AllDistinct()) return items;
+  const Value seen = Value::Empty(Flavor::kSet);
+  Value firsts = Value::List({});
+  ForEach(items, [&](Value& item) {
+    if (seen.Add(item)) firsts.Append(std::move(item));
+  });
+  return firsts;
 }
 
 Value Unpack(const Value& iterable, size_t count) {
-  if (iterable.is_number() || iterable.is_none()) {
-    throw ValueError(
-        fmt::format("cannot unpack {} into {}", TypeName(iterable), Counted(count, "name")));
+  if (iterable.type() < Value::Type::kText || iterable.is_function())
+    ThrowError("cannot unpack {} into {}", TypeName(iterable), Counted(count, "name"));
+  Value items = Items(iterable);
+  if (items.size() != count) {
+    ThrowError("cannot unpack {} into {}: it has {}", Brief(iterable), Counted(count, "name"),
+               Counted(items.size(), "item"));
   }
-  if (iterable.size() != count) {
-    throw ValueError(fmt::format("cannot unpack {} into {}: it has {}", Brief(iterable),
-                                 Counted(count, "name"), Counted(iterable.size(), "item")));
+  return items;
+}
+
+void CombineSets(BinaryOp op, const Value& set, const Value& iterable) {
+  const Value other = iterable.is_set() && iterable.identity() != set.identity()
+                          ? iterable
+                          : Gathered(Flavor::kSet, iterable);
+  if (op == BinaryOp::kBitAnd || (op == BinaryOp::kSubtract && set.size() < other.size())) {
+    const Value old = ShallowCopy(set);
+    set.Truncate(0);
+    for (const Value& item : old.items()) {
+      if (other.Find(item).has_value() == (op == BinaryOp::kBitAnd)) set.Append(item);
+    }
+    return;
   }
-  return Items(iterable);
+  Spend(other.size());
+  for (const Value& item : other.items()) {
+    if (op == BinaryOp::kBitOr) {
+      set.Add(item);
+    } else if (const std::optional<size_t> place = set.Find(item)) {
+      set.Remove(*place);
+    } else if (op == BinaryOp::kBitXor) {
+      set.Add(item);
+    }
+  }
+}
+
+bool IsSubset(const Value& part, const Value& whole) {
+  if (part.size() > whole.size()) return false;
+  Spend(part.size());
+  return std::ranges::all_of(part.items(),
+                             [&](const Value& item) { return whole.Find(item).has_value(); });
+}
+
+void MergeInto(const Value& dict, const Value& source) {
+  Walker walker(source, source.is_dict() ? Walker::Part::kPairs : Walker::Part::kKeys);
+  for (Value item; walker.Next(item); Spend(1)) {
+    const Value pair = Unpack(item, 2);
+    dict.Set(pair.items()[0], pair.items()[1]);
+  }
+}
+
+Value MostCommon(const Value& counter) {
+  Value pairs = Value::Empty(Flavor::kList, counter.size());
+  Walker walker(counter, Walker::Part::kPairs);
+  for (Value pair; walker.Next(pair);) PushUnchecked(pairs, std::move(pair));
+  SortBy(pairs, Value::List({counter.values().begin(), counter.values().end()}), true);
+  return pairs;
+}
+
+void SortBy(const Value& list, const Value& keys, bool descending) {
+  const std::span<const Value> all = keys.items();
+  if (keys.identity() == list.identity() && all.size() <= kLongestInsertionSort) {
+    const std::span<Value> items = list.Rearrange();
+    Spend(items.size() * 2);
+    for (size_t end = 1; end < items.size(); ++end) {
+      for (size_t i = end; i > 0 && (descending ? Order(items[i - 1], items[i])
+                                                : Order(items[i], items[i - 1])) < 0;
+           --i)
+        std::swap(items[i - 1], items[i]);
+    }
+    return;
+  }
+  std::vector<uint32_t> places(all.size());
+  std::iota(places.begin(), places.end(), 0);
+  std::ranges::sort(places, [&](uint32_t a, uint32_t b) {
+    Spend(1);
+    const int order = Order(all[a], all[b]);
+    return order == 0 ? a < b : (order > 0) == descending;  // Equals keep their order.
+  });
+  // Each cycle of the permutation is followed once.
+  const std::span<Value> items = list.Rearrange();
+  for (uint32_t start = 0; start < places.size(); ++start) {
+    uint32_t at = start;
+    for (; places[at] != start; at = std::exchange(places[at], at))
+      std::swap(items[at], items[places[at]]);
+    places[at] = at;
+  }
 }
 
 }  // namespace puzzled::language

@@ -120,9 +120,24 @@ void HandleGetPuzzle(Call& call) {
 
 void HandleCheckPuzzle(Call& call) {
   const auto request = call.Read<v1::CheckPuzzleRequest>();
+  const PuzzleFile puzzle = FindPuzzle(call, request.puzzle());
   v1::CheckPuzzleResponse response;
-  *response.mutable_diagnostics() = Describe(call, FindPuzzle(call, request.puzzle()), request,
-                                             Detail::kFull, *response.mutable_puzzle());
+  std::vector<Puzzle::Slip> slips;
+  *response.mutable_diagnostics() =
+      Describe(call, puzzle, request, Detail::kFull, *response.mutable_puzzle(), &slips);
+  // A request with a start or a goal of its own may make up for what the file lacks.
+  const bool posed = !request.start().empty() || !request.goal().empty();
+  for (const Puzzle::Slip& slip : slips) {
+    v1::Diagnostic& out =
+        slip.is_error && !posed ? *response.add_diagnostics() : *response.add_warnings();
+    out.set_file(puzzle.file);
+    out.set_line(slip.line);
+    out.set_column(slip.column);
+    out.set_length(slip.length);
+    out.set_message(slip.message);
+    out.set_hint(slip.hint);
+    out.set_rendered(slip.rendered);
+  }
   response.set_ok(response.diagnostics().empty());
   call.Send(response);
 }

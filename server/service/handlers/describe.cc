@@ -34,7 +34,8 @@ void WriteStart(Session& session, v1::Position& out) {
 }
 
 void WriteDescription(Session& session, const PuzzleFile& puzzle,
-                      const v1::CheckPuzzleRequest& posed, Detail detail, v1::Puzzle& out) try {
+                      const v1::CheckPuzzleRequest& posed, Detail detail, v1::Puzzle& out,
+                      std::vector<Puzzle::Slip>* slips) try {
   // A built-in puzzle is known to be good, and listing them all should be instant.
   if (detail == Detail::kHeader && puzzle.entry.built_in)
     return WriteHeader(ReadHeader(puzzle), out);
@@ -46,6 +47,7 @@ void WriteDescription(Session& session, const PuzzleFile& puzzle,
   session.Start(v1::ENGINE_EVALUATOR, View::kSolver);
   WriteStrategies(session, out);
   WriteStart(session, *out.mutable_start());
+  if (slips != nullptr) *slips = session.puzzle().Slips(session.budget());
 } catch (const RuleError& error) {
   const RuleError::Details& details = error.details();
   session.puzzle().RefuseAt(
@@ -59,13 +61,13 @@ void WriteDescription(Session& session, const PuzzleFile& puzzle,
 }  // namespace
 
 Diagnostics Describe(Call& call, const PuzzleFile& puzzle, const v1::CheckPuzzleRequest& posed,
-                     Detail detail, v1::Puzzle& out) {
+                     Detail detail, v1::Puzzle& out, std::vector<Puzzle::Slip>* slips) {
   out.set_name(puzzle.entry.name);
   out.set_built_in(puzzle.entry.built_in);
   out.set_etag(puzzle.entry.etag);
   Session session(call, call.job(), {});
   try {
-    WriteDescription(session, puzzle, posed, detail, out);
+    WriteDescription(session, puzzle, posed, detail, out, slips);
     return {};
   } catch (const std::exception&) {
     Diagnostics faults = DiagnosticsOfException(puzzle.file);

@@ -1,6 +1,7 @@
 // What the server can tell about a puzzle without searching it.
 #pragma once
 
+#include "model/puzzle.h"
 #include "puzzled/v1/catalog.pb.h"
 #include "service/handlers/loading.h"
 #include "service/wire/errors.h"
@@ -15,6 +16,6 @@ enum class Detail : uint8_t {
 // Writes as much as the puzzle's faults allow, and returns them. Of `posed`, the parameters, start
 // and goal are read. Throws only `Stopped`, for cancellation or the server's memory.
 Diagnostics Describe(Call& call, const PuzzleFile& puzzle, const v1::CheckPuzzleRequest& posed,
-                     Detail detail, v1::Puzzle& out);
+                     Detail detail, v1::Puzzle& out, std::vector<Puzzle::Slip>* slips = nullptr);
 
 }  // namespace puzzled::service

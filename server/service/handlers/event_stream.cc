@@ -58,7 +58,9 @@ void EventStream::WriteNode(const search::Node& node, v1::Node& out) {
   if (Finite(node.beta)) out.set_beta(*node.beta);
   if (forms_.compact_nodes) {
     if (!node.parent_state.empty()) out.set_move(node.move);
-    if (!node.state.empty()) writer_.WritePacked(node.state, out);
+    if (!node.state.empty())
+      forms_.interned_states ? writer_.Write(node.state, false, out)
+                             : writer_.WritePacked(node.state, out);
   } else {
     if (!node.parent_state.empty())
       out.set_action(Clip(model_.Label(node.parent_state, node.move)));
@@ -136,6 +138,7 @@ void EventStream::OnPolicy(const search::Policy& policy) {
 
 void EventStream::WriteEntry(const search::Policy::Entry& entry, v1::PolicyNode& out) {
   writer_.Write(entry.state, forms_.solution_pictures, out);
+  if (forms_.free_form_states) out.set_state_text(model_.StateText(entry.state));
   if (entry.move) out.set_action(Clip(model_.Label(entry.state, *entry.move)));
   out.set_cost(entry.cost);
   for (const search::Policy::Branch& branch : entry.branches) {

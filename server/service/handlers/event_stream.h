@@ -13,6 +13,8 @@ struct EventForms {
   bool compact_nodes = false;
   bool node_pictures = false;
   bool solution_pictures = false;
+  bool free_form_states = false;  // Their JSON may not tell two apart.
+  bool interned_states = false;   // Their packed form means nothing to a client.
 };
 
 // Explore's messages are some of Solve's, with the same field numbers, so one type serves both.

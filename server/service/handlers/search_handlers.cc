@@ -104,6 +104,10 @@ class StreamedSearch final : private Host {
   }
 
   search::Search& MakeSearch() {
+    for (size_t i = 0; const Puzzle::Variable& variable : session_.puzzle().Variables()) {
+      forms_.free_form_states |= session_.model().IsFreeForm(i++);
+      forms_.interned_states |= variable.domain.form == Puzzle::Domain::Form::kAny;
+    }
     events_.emplace(call_, session_, forms_);
     return search_.emplace(search::Search{session_.model(), options_, session_.budget(), *events_});
   }

@@ -127,6 +127,11 @@ bool PackConstant(const Variable& variable, size_t depth, size_t cell, const Val
 }  // namespace
 
 Cells CellsOf(Builder& builder, const Variable& variable) {
+  if (variable.interned())
+    throw Unsupported(fmt::format("`{}`, which has no domain", variable.name));
+  if (!variable.plain())
+    throw Unsupported(fmt::format("`{}`, whose values or indexes are not all integers or all texts",
+                                  variable.name));
   Cells cells{&variable};
   if (variable.width == 0 || variable.cells == 0) return cells;
   for (size_t word = variable.word; word <= variable.WordOf(variable.cells - 1); ++word) {

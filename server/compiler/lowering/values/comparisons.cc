@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "compiler/lowering/values/constants.h"
 #include "compiler/lowering/values/numbers.h"
 #include "compiler/lowering/values/sequences.h"
@@ -16,6 +18,14 @@ using language::CompareOp;
 constexpr size_t kLongestScanned = 4;
 
 bool FromConstants(const Symbol& symbol) { return symbol.is_constant() || symbol.is_pick(); }
+
+// Sets, and the views of a dict, are compared by what they hold and not in order.
+bool IsUnordered(const Symbol& symbol) {
+  if (!symbol.is_pick()) return symbol.is_set() || symbol.constant.is(language::Flavor::kView);
+  return symbol.is_set() || std::ranges::any_of(symbol.options->values, [](const Value& option) {
+           return option.is(language::Flavor::kView);
+         });
+}
 
 NodeId CompareValues(Builder& builder, CompareOp op, const Symbol& a, const Symbol& b) {
   return NodeOf(builder.graph,
@@ -92,8 +102,8 @@ NodeId AreEqual(Builder& builder, const Symbol& a, const Symbol& b) {
   if (a.is_number() && b.is_number())
     return CompareNumbers(builder, Op::kEqual, Op::kDecimalEqual, a, b);
   if (a.is_text() && b.is_text() && a.is_pick() && b.is_pick()) return TextsEqual(builder, a, b);
-  if (a.is_text() != b.is_text() || a.is_dict() != b.is_dict() || a.is_list() != b.is_list() ||
-      a.is_nothing() || b.is_nothing()) {
+  if (a.is_text() != b.is_text() || a.is_dict() != b.is_dict() || a.is_set() != b.is_set() ||
+      a.is_list() != b.is_list() || a.is_nothing() || b.is_nothing()) {
     return Graph::kFalse;
   }
   if (FromConstants(a) && FromConstants(b)) return CompareValues(builder, CompareOp::kEqual, a, b);
@@ -130,9 +140,12 @@ NodeId IsLess(Builder& builder, const Symbol& a, const Symbol& b) {
 
 NodeId LowerComparison(Builder& builder, CompareOp op, const Symbol& a, const Symbol& b) {
   Graph& graph = builder.graph;
+  if (op >= CompareOp::kIs) throw Unsupported("`is`");
   if (a.is_constant() && b.is_constant()) {
     return language::Compare(op, a.constant, b.constant) ? Graph::kTrue : Graph::kFalse;
   }
+  if (op < CompareOp::kIn && IsUnordered(a) && IsUnordered(b))
+    return CompareValues(builder, op, a, b);
   switch (op) {
     case CompareOp::kEqual:
       return AreEqual(builder, a, b);
@@ -148,7 +161,7 @@ NodeId LowerComparison(Builder& builder, CompareOp op, const Symbol& a, const Sy
       return graph.Not(IsLess(builder, a, b));
     case CompareOp::kIn:
       return IsIn(builder, a, b);
-    case CompareOp::kNotIn:
+    default:
       break;
   }
   return graph.Not(IsIn(builder, a, b));

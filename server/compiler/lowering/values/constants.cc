@@ -25,6 +25,11 @@ class Template {
 
   const std::vector<NodeId>& leaves() const { return leaves_; }
 
+  // Lets any thread rebuild values, for as long as the pool lives.
+  void Freeze(language::Pool& pool) {
+    for (Symbol& argument : arguments_) argument = Frozen(pool, argument);
+  }
+
   std::vector<Value> Rebuild(std::span<const int64_t> leaves) const {
     std::vector<Value> values;
     values.reserve(arguments_.size());
@@ -50,6 +55,18 @@ class Template {
     for (Item& item : items) item = {Numbered(builder, item.value), Leaf(item.present)};
     return {.shape = Symbol::Shape::kList,
             .items = std::make_shared<const std::vector<Item>>(std::move(items))};
+  }
+
+  static Symbol Frozen(language::Pool& pool, Symbol symbol) {
+    symbol.constant = pool.Freeze(symbol.constant);
+    if (symbol.is_pick()) {
+      for (Value& option : symbol.options->values) option = pool.Freeze(option);
+    }
+    if (!symbol.is_listed()) return symbol;
+    std::vector<Item> items = *symbol.items;
+    for (Item& item : items) item.value = Frozen(pool, item.value);
+    symbol.items = std::make_shared<const std::vector<Item>>(std::move(items));
+    return symbol;
   }
 
   static Value Rebuilt(const Symbol& symbol, std::span<const int64_t> leaves) {
@@ -98,11 +115,12 @@ Catalogue Collect(Builder& builder, std::span<const Value> values) {
   if (type.kind == Type::Kind::kNothing) return catalogue;
 
   std::vector<int64_t> failures(values.size());
-  const auto first_good = std::ranges::find_if(values, [](const Value& v) { return !v.is_none(); });
+  const auto first_good =
+      std::ranges::find_if(values, [](const Value& v) { return !v.is_absent(); });
   for (size_t i = 0; i < values.size(); ++i) {
-    failures[i] = values[i].is_none() ? 1 : 0;
+    failures[i] = values[i].is_absent() ? 1 : 0;
     if (!type.is_number()) continue;
-    const Value& number = values[i].is_none() ? *first_good : values[i];
+    const Value& number = values[i].is_absent() ? *first_good : values[i];
     entries[i] = BitsOf(number, type.kind);
     catalogue.widened = catalogue.widened || KindOf(number) != type.kind;
   }
@@ -178,7 +196,9 @@ std::optional<Symbol> Tabulate(Builder& builder, std::span<const Symbol> argumen
       rest /= range.Span() + 1;
     }
     try {
-      results.push_back(operation(pattern.Rebuild(leaves)));
+      Value result = operation(pattern.Rebuild(leaves));
+      result.weight();  // Throws where it is too large.
+      results.push_back(language::IsDynamic(result) ? Value() : std::move(result));
     } catch (const language::ValueError&) {
       results.emplace_back();
       builder.Spend(4);
@@ -198,17 +218,16 @@ Symbol OnConstants(Builder& builder, std::string_view what, std::span<const Symb
   if (std::ranges::all_of(arguments, exact)) {
     if (std::optional<Symbol> table = Tabulate(builder, arguments, operation)) return *table;
   }
-  throw TypeFault(
-      std::string(what) + " works on constants and in `show` only, and this depends on the state",
-      "use indexes and a comprehension, as in [row[i] for i in range(2, 5)], or work it out in a "
-      "`const`");
+  throw Unsupported(std::string(what) + " with values that depend on the state");
 }
 
 NodeId CallWith(Builder& builder, std::span<const Symbol> arguments, Range range, bool decimal,
                 std::function<int64_t(Runtime&, std::span<const Value>)> call_out) {
-  const Template pattern(builder, arguments);
+  Template pattern(builder, arguments);
+  pattern.Freeze(*builder.pool);
   return builder.Call(
-      [pattern, call_out = std::move(call_out)](Runtime& runtime, std::span<const int64_t> leaves) {
+      [pool = builder.pool, pattern, call_out = std::move(call_out)](
+          Runtime& runtime, std::span<const int64_t> leaves) {
         return call_out(runtime, pattern.Rebuild(leaves));
       },
       pattern.leaves(), range, decimal);

@@ -23,14 +23,14 @@ class OptionSet {
 
  private:
   struct Same {
-    bool operator()(const Value& a, const Value& b) const { return Identical(a, b); }
+    bool operator()(const Value& a, const Value& b) const { return language::Identical(a, b); }
   };
 
   std::vector<Value> values_;
   std::unordered_map<Value, int64_t, language::ValueHash, Same> places_;
 };
 
-// An entry that is no value is a failure. Throws `TypeFault` if the rest are not of one type.
+// An entry that is no value is a failure. Throws `Unsupported` if the rest are not of one type.
 Catalogue Collect(Builder& builder, std::span<const Value> values);
 
 // The cached catalogue of a constant's items, or with `dict_values` of its values.
@@ -53,7 +53,7 @@ using Operation = std::function<Value(std::span<const Value>)>;
 std::optional<Symbol> Tabulate(Builder& builder, std::span<const Symbol> arguments,
                                const Operation& operation);
 
-// One of the operations that the language keeps for constants, called `what` in the `TypeFault`.
+// An operation that has no code of its own, called `what` if it is `Unsupported`.
 // Its arguments may also be picked from constants, or be parameters with few values.
 Symbol OnConstants(Builder& builder, std::string_view what, std::span<const Symbol> arguments,
                    const Operation& operation);

@@ -194,12 +194,15 @@ Symbol LowerBinary(Builder& builder, BinaryOp op, const Symbol& a, const Symbol&
   const bool joins =
       op == BinaryOp::kAdd && !a.is_number() && a.is_text() == b.is_text() && !b.is_number();
   const bool repeats = op == BinaryOp::kMultiply && (a.is_number() || b.is_number());
-  if (!joins && !repeats) {
+  if (op == BinaryOp::kModulo && a.is_text()) throw Unsupported("`%` on a text");
+  const bool combines = !a.is_number() && !b.is_number() && !a.is_text();
+  if (combines && b.is_text()) throw Unsupported("joining a list and a text");
+  if (!joins && !repeats && !combines) {
     throw TypeFault(fmt::format("{} does not work on {} and {}", Spelling(op),
                                 TypeOf(builder, a).Text(), TypeOf(builder, b).Text()));
   }
   return OnConstants(
-      builder, fmt::format("{} on lists and texts", Spelling(op)), std::array{a, b},
+      builder, fmt::format("`{}` on collections or texts", Spelling(op)), std::array{a, b},
       [op](std::span<const Value> values) { return language::Binary(op, values[0], values[1]); });
 }
 

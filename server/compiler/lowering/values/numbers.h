@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "compiler/lowering/builder.h"
+#include "language/library/library.h"
 #include "language/values/operations.h"
 
 namespace puzzled::compiler {

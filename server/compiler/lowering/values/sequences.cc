@@ -198,6 +198,15 @@ NodeId CheckedPlace(Builder& builder, const Symbol& index, NodeId length, int64_
   return graph.Clamp(place, capacity - 1);
 }
 
+Symbol FromEnd(Builder& builder, const Symbol& container, const Symbol& index) {
+  if (container.is_dict() || !index.is_number() || index.is_decimal()) return index;
+  Graph& graph = builder.graph;
+  const NodeId place = NodeOf(graph, index);
+  const NodeId wrap = graph.Select(graph.Less(place, Graph::kFalse),
+                                   ViewOf(builder, container).length, Graph::kFalse);
+  return Number(graph, CheckedInteger(builder, Op::kAdd, place, wrap));
+}
+
 Symbol IndexOf(Builder& builder, const Symbol& container, const Symbol& index) {
   if (container.is_dict()) return LookUp(builder, container, index);
   const View view = ViewOf(builder, container);
@@ -206,7 +215,7 @@ Symbol IndexOf(Builder& builder, const Symbol& container, const Symbol& index) {
 
 Symbol WithItem(Builder& builder, const Symbol& list, const Symbol& index, const Symbol& item) {
   if (!list.is_list()) {
-    throw TypeFault("the items of " + TypeOf(builder, list).Text() + " cannot be changed here");
+    throw Unsupported("changing an item of " + TypeOf(builder, list).Text());
   }
   const View view = ViewOf(builder, list);
   const NodeId place = CheckedPlace(builder, index, view.length, view.capacity);

@@ -25,6 +25,8 @@ Walk WalkOf(Builder& builder, const Symbol& iterable);
 // Bails unless `index` is a place among `length`; gives it as a node that is within `capacity`.
 NodeId CheckedPlace(Builder& builder, const Symbol& index, NodeId length, int64_t capacity);
 
+// An index written as negative, as one that counts from the start.
+Symbol FromEnd(Builder& builder, const Symbol& container, const Symbol& index);
 Symbol IndexOf(Builder& builder, const Symbol& container, const Symbol& index);
 Symbol WithItem(Builder& builder, const Symbol& list, const Symbol& index, const Symbol& item);
 std::vector<Symbol> Unpacked(Builder& builder, const Symbol& iterable, size_t count);

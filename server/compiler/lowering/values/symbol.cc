@@ -60,7 +60,9 @@ Symbol ListOf(std::vector<Item> items) {
     std::vector<Value> values;
     values.reserve(items.size());
     for (Item& item : items) values.push_back(std::move(item.value.constant));
-    return Symbol::Of(Value::List(std::move(values)));
+    const Value list = Value::List(std::move(values));
+    list.weight();  // Throws where it is too large or too deep to walk.
+    return Symbol::Of(list);
   }
   int depth = 0;
   for (const Item& item : items) depth = std::max(depth, item.value.depth);

@@ -13,7 +13,7 @@
 
 #include "compiler/ir/graph.h"
 #include "compiler/lowering/values/types.h"
-#include "language/bind/layout.h"
+#include "language/state/layout.h"
 #include "language/values/value.h"
 
 namespace puzzled::compiler {
@@ -56,6 +56,7 @@ struct Symbol {
   bool is_decimal() const { return is_number() && NumberKind() == Type::Kind::kDecimal; }
   bool is_text() const { return Sample().is_text(); }
   bool is_dict() const { return Sample().is_dict(); }
+  bool is_set() const { return Sample().is_set(); }
   bool is_list() const { return is_listed() || shape == Shape::kView || Sample().is_list(); }
 
   Type::Kind NumberKind() const;

@@ -1,7 +1,6 @@
 #include "compiler/lowering/values/types.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace puzzled::compiler {
 namespace {
@@ -30,6 +29,8 @@ std::string Type::Text() const {
       return "a text";
     case Kind::kDict:
       return "a dict";
+    case Kind::kSet:
+      return "a set";
     case Kind::kTuple:
     case Kind::kSequence:
       break;
@@ -46,6 +47,7 @@ Type::Kind KindOf(const language::Value& value) {
   if (value.is_decimal()) return Type::Kind::kDecimal;
   if (value.is_text()) return Type::Kind::kText;
   if (value.is_list()) return Type::Kind::kTuple;
+  if (value.is_set()) return Type::Kind::kSet;
   return value.is_dict() ? Type::Kind::kDict : Type::Kind::kNothing;
 }
 
@@ -84,9 +86,7 @@ Type Meet(const Type& a, const Type& b) {
   if (a.kind == Type::Kind::kNothing) return b;
   if (a.is_number() && b.is_number()) return {std::max(a.kind, b.kind)};
   if (!IsListType(a) || !IsListType(b)) {
-    throw TypeFault(
-        a.Text() + " and " + b.Text() + " meet here, and a value can have only one type",
-        "make the values that can stand here all numbers, all texts or all lists");
+    throw Unsupported("a value that may be " + a.Text() + " or " + b.Text());
   }
   if (a.kind != Type::Kind::kTuple || b.kind != Type::Kind::kTuple || a.length != b.length) {
     return {Type::Kind::kSequence, 0, {Meet(ItemType(a), ItemType(b))}};
@@ -96,16 +96,6 @@ Type Meet(const Type& a, const Type& b) {
   Type tuple = TupleType(std::move(items));
   tuple.length = a.length;
   return tuple;
-}
-
-bool Identical(const language::Value& a, const language::Value& b) {
-  if (a.type() != b.type()) return false;
-  if (a.identity() != nullptr && a.identity() == b.identity()) return true;
-  if (a.is_list() || a.is_dict()) {
-    return std::ranges::equal(a.items(), b.items(), Identical) &&
-           (a.is_list() || std::ranges::equal(a.values(), b.values(), Identical));
-  }
-  return a == b && (!a.is_decimal() || std::signbit(a.number()) == std::signbit(b.number()));
 }
 
 }  // namespace puzzled::compiler

@@ -21,6 +21,15 @@ class TypeFault : public std::runtime_error {
   const char* hint_;
 };
 
+// The rules mean something that only the evaluator can do. `what()` names it: "a slice of the
+// state".
+class Unsupported : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+
+  int line = 0;  // Set by whoever knows the place.
+};
+
 struct Type {
   // The numbers are in order of width.
   enum class Kind : uint8_t {
@@ -31,7 +40,8 @@ struct Type {
     kText,
     kTuple,
     kSequence,
-    kDict
+    kDict,
+    kSet
   };
 
   Kind kind = Kind::kNothing;
@@ -47,13 +57,10 @@ Type::Kind KindOf(const language::Value& value);
 Type TypeOf(const language::Value& value);
 Type TupleType(std::vector<Type> items);
 
-// The type that holds both. Throws a `TypeFault` that names them if there is none.
+// The type that holds both. Throws `Unsupported`, naming them if there is none.
 Type Meet(const Type& a, const Type& b);
 
 // The type of any one item of a tuple or a sequence. Throws likewise.
 Type ItemType(const Type& list);
-
-// Equal, and of the same types throughout: 1 is not identical to True or to 1.0.
-bool Identical(const language::Value& a, const language::Value& b);
 
 }  // namespace puzzled::compiler

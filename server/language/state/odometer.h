@@ -18,7 +18,7 @@ class Odometer {
  public:
   Odometer(const Instance& instance, const GoalPattern& pattern);
 
-  uint64_t count() const { return count_; }  // `kUnlimited` where it would overflow.
+  uint64_t count() const { return count_; }  // `kUnlimited` where it would overflow, or has no end.
   const State& state() const { return state_; }
   bool Next();  // The last free cell changes fastest. False after the last state.
 

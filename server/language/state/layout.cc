@@ -1,4 +1,4 @@
-#include "language/bind/layout.h"
+#include "language/state/layout.h"
 
 #include <fmt/core.h>
 
@@ -6,6 +6,9 @@
 #include <bit>
 
 #include "base/text.h"
+#include "language/values/errors.h"
+#include "language/values/heap.h"
+#include "language/values/operations.h"
 
 namespace puzzled::language {
 
@@ -18,7 +21,22 @@ std::optional<uint64_t> Domain::PlaceOf(const Value& value) const {
 
 std::string Domain::Text() const {
   if (form == Form::kRange) return fmt::format("{}..{}", low, high());
+  if (form == Form::kAny)
+    return type == Value::Type::kInt       ? "int"
+           : type == Value::Type::kText    ? "str"
+           : type == Value::Type::kDecimal ? "float"
+                                           : "any value";
   return form == Form::kBool ? "bool" : Brief(values);
+}
+
+bool Variable::plain() const {
+  return domain.plain() && std::ranges::all_of(keys, &Value::is_absent);
+}
+
+size_t Variable::PlaceOfKey(size_t depth, const Value& key, bool allow_negative) const {
+  if (keys[depth].is_absent()) return Place(key, dimensions[depth], allow_negative);
+  if (const std::optional<size_t> place = keys[depth].Find(key)) return *place;
+  ThrowError("`{}` has no cell named {}", name, Brief(key));
 }
 
 size_t Variable::CellsBelow(size_t depth) const {
@@ -30,11 +48,16 @@ size_t Variable::CellsBelow(size_t depth) const {
 Value Variable::Unpack(const Word* state, size_t depth, size_t cell) const {
   if (depth == dimensions.size()) return domain.At(Read(state, cell));
   const size_t stride = CellsBelow(depth + 1);
-  std::vector<Value> items;
-  items.reserve(dimensions[depth]);
-  for (size_t i = 0; i < dimensions[depth]; ++i)
-    items.push_back(Unpack(state, depth + 1, cell + i * stride));
-  return Value::List(std::move(items));
+  const bool named = !keys[depth].is_absent();
+  Value part = Value::Empty(named ? Flavor::kDict : Flavor::kList, dimensions[depth]);
+  for (size_t i = 0; i < dimensions[depth]; ++i) {
+    Value item = depth + 1 == dimensions.size() ? domain.At(Read(state, cell + i))
+                                                : Unpack(state, depth + 1, cell + i * stride);
+    named ? PushUnchecked(part, KeyAt(depth, i), std::move(item))
+          : PushUnchecked(part, std::move(item));
+  }
+  part.object().guard = Guard::kLocked;
+  return part;
 }
 
 std::optional<Variable::Misfit> Variable::Pack(Word* state, const Value& value, size_t depth,
@@ -49,7 +72,12 @@ std::optional<Variable::Misfit> Variable::Pack(Word* state, const Value& value, 
                                  PartName(depth, cell), domain.Text(), Brief(value),
                                  TypeName(value)));
   }
-  if (!value.is_list() || value.size() != dimensions[depth]) {
+  const bool named = !keys[depth].is_absent();
+  if (named && (!value.is_dict() || value.size() != dimensions[depth])) {
+    ThrowError("`{}` needs a dict with the keys {}, not {}", PartName(depth, cell),
+               Brief(keys[depth]), Brief(value));
+  }
+  if (!named && (!value.is_list() || value.size() != dimensions[depth])) {
     throw ValueError(
         fmt::format("`{}` needs a list of {}, not {}", PartName(depth, cell),
                     Counted(dimensions[depth], "item"),
@@ -57,7 +85,9 @@ std::optional<Variable::Misfit> Variable::Pack(Word* state, const Value& value, 
   }
   const size_t stride = CellsBelow(depth + 1);
   for (size_t i = 0; i < value.size(); ++i) {
-    if (auto misfit = Pack(state, value.items()[i], depth + 1, cell + i * stride)) return misfit;
+    const size_t place = named ? PlaceOfKey(depth, value.items()[i], false) : i;
+    const Value& item = (named ? value.values() : value.items())[i];
+    if (auto misfit = Pack(state, item, depth + 1, cell + place * stride)) return misfit;
   }
   return std::nullopt;
 }
@@ -65,7 +95,8 @@ std::optional<Variable::Misfit> Variable::Pack(Word* state, const Value& value, 
 std::string Variable::PartName(size_t depth, size_t cell) const {
   std::string text = name;
   for (size_t i = 0; i < depth; ++i) {
-    text += fmt::format("[{}]", cell / std::max<size_t>(CellsBelow(i + 1), 1) % dimensions[i]);
+    text += fmt::format(
+        "[{}]", Brief(KeyAt(i, cell / std::max<size_t>(CellsBelow(i + 1), 1) % dimensions[i])));
   }
   return text;
 }

@@ -1,4 +1,4 @@
-#include "language/bind/odometer.h"
+#include "language/state/odometer.h"
 
 namespace puzzled::language {
 
@@ -7,7 +7,8 @@ Odometer::Odometer(const Instance& instance, const GoalPattern& pattern) : state
     for (size_t cell = 0; cell < variable.cells && variable.width > 0; ++cell) {
       if (variable.Read(pattern.mask.data(), cell) != 0) continue;
       wheels_.push_back({&variable, cell});
-      if (__builtin_mul_overflow(count_, variable.domain.size, &count_)) count_ = kUnlimited;
+      if (variable.interned() || __builtin_mul_overflow(count_, variable.domain.size, &count_))
+        count_ = kUnlimited;
     }
   }
 }

@@ -1,0 +1,355 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/text.h"
+#include "language/check/resolver.h"
+#include "model/limits.h"
+
+namespace puzzled::language {
+namespace {
+
+// Names from Python and other languages, and what to write here.
+constexpr std::pair<std::string_view, std::string_view> kForeignNames[] = {
+    {"true", "write `True`"},
+    {"false", "write `False`"},
+    {"TRUE", "write `True`"},
+    {"FALSE", "write `False`"},
+    {"null", "write `None`"},
+    {"none", "write `None`"},
+    {"random", "let the world pick with `choose x in 1..6`, or by `chance`"},
+    {"open", "a file comes in as a `param`: `--param name=@file`"},
+    {"input", "what a user gives comes in as a `param`"},
+    {"turn", "`turn` is built into games only; declare it with `state`"},
+    {"hash", "tuples, texts and frozensets can be compared and used as keys as they are"},
+    {"namedtuple", "write a plain tuple and unpack it, as in `row, column = place`; or a dict"},
+    {"OrderedDict", "write `dict`; where the order is part of the state, keep a list of pairs"},
+    {"cmp_to_key", "write `key=lambda item: ...`, giving a tuple to sort by"},
+    {"tee", "make a list of the items with `list(...)`"},
+    {"merge", "write `sorted(a + b)`"},
+    {"nan", "write `None`"},
+    {"push", "write `append`"},
+    {"length", "write `len(items)`"},
+};
+
+constexpr std::string_view kClasses[] = {"str",  "list", "tuple", "set",    "frozenset",
+                                         "dict", "int",  "deque", "Counter"};
+
+std::string ForeignHint(std::string_view name) {
+  for (const auto& [foreign, hint] : kForeignNames) {
+    if (foreign == name) return std::string(hint);
+  }
+  return {};
+}
+
+std::string ImportHint(const std::string& name) {
+  if (IsModule(name)) return fmt::format("write `import {}` under the header", name);
+  for (const char* module :
+       {"collections", "copy", "functools", "heapq", "itertools", "math", "string"}) {
+    if (name.size() > 1 && std::ranges::count(BuiltinNames(module), name) > 0)
+      return fmt::format("write `from {} import {}` under the header", module, name);
+  }
+  return {};
+}
+
+void CollectLocals(const Expr& expr, std::map<int, const Expr*>& locals) {
+  if (expr.kind == ExprKind::kLocal) locals.emplace(expr.index, &expr);
+  ForEachChild(expr, [&](const Expr& child) { CollectLocals(child, locals); });
+}
+
+}  // namespace
+
+void Resolver::Resolve(Expr& expr) {
+  expr.id = program_.expression_count++;
+  if ((expr.kind == ExprKind::kMethodCall || expr.kind == ExprKind::kAttribute) &&
+      ResolveQualified(expr))
+    return;
+  if (expr.kind == ExprKind::kWalrus) {
+    Resolve(expr.operands[1]);
+    return ResolveTarget(expr.operands[0], StmtKind::kAssign);
+  }
+  const size_t mark = scope().bound.size();
+  const auto first_slot = static_cast<int>(scope().decl->locals.size());
+  const bool saw_flavor = effects().sees_flavor;
+  for (Clause& clause : expr.clauses) ResolveClause(clause);
+  for (Expr& operand : expr.operands) Resolve(operand);
+  CloseBlock(mark);
+  if (!expr.clauses.empty()) {
+    expr.index = first_slot;
+    expr.level = static_cast<int>(scope().decl->locals.size());
+    effects().has_loop = true;
+  }
+  switch (expr.kind) {
+    case ExprKind::kLiteral:
+      try {
+        expr.value = program_.literals.Freeze(expr.value, Guard::kTemplate);
+      } catch (const ValueError& error) {
+        report_.Abort(expr.location, error.what());
+      }
+      return;
+    case ExprKind::kName:
+      return ResolveName(expr, Lookup(expr.name));
+    case ExprKind::kNamedCall: {
+      const Meaning meaning = Lookup(expr.name);
+      const bool is_known =
+          expr.name == "known" && (meaning.form == Meaning::Form::kUnknown || meaning.step > step_);
+      is_known ? ResolveKnown(expr, first_slot) : ResolveCall(expr, meaning);
+      if (expr.builtin == Builtin::kPrint) effects().sees_flavor = saw_flavor;
+      return;
+    }
+    case ExprKind::kMethodCall:
+    case ExprKind::kAttribute:
+      return ResolveMethod(expr);
+    case ExprKind::kInvoke:
+      effects().mutates = true;  // Which function it is, is not known.
+      return;
+    case ExprKind::kFunction:
+      scope().decl->callees.push_back(expr.index);
+      return ResolveFunction(program_.helpers[expr.index]);
+    case ExprKind::kFormat:
+      effects().sees_flavor = true;
+      return;
+    default:
+      return;
+  }
+}
+
+void Resolver::ResolveClause(Clause& clause) {
+  Resolve(clause.items);
+  Bind(clause.pattern, Local::Form::kBound);
+  for (Expr& filter : clause.filters) Resolve(filter);
+}
+
+void Resolver::ResolveName(Expr& expr, const Meaning& meaning) {
+  expr.index = meaning.index;
+  expr.level = meaning.level;
+  switch (meaning.form) {
+    case Meaning::Form::kUnknown:
+      return ReportUnknown(expr);
+    case Meaning::Form::kLocal:
+      expr.kind = meaning.level == 0 ? ExprKind::kLocal : ExprKind::kOuter;
+      scopes_.end()[-1 - meaning.level].read.insert(meaning.index);
+      for (int level = 0; level < meaning.level; ++level) {
+        scopes_.end()[-1 - level].helper->captures = true;
+        scopes_.end()[-2 - level].decl->captured = true;
+      }
+      return;
+    case Meaning::Form::kConstant:
+      expr.kind = ExprKind::kConstant;
+      return;
+    case Meaning::Form::kVariable:
+      expr.kind = ExprKind::kVariable;
+      effects().reads_state = true;
+      effects().reads_domains |=
+          program_.variables[expr.index].domain.form != DomainSyntax::Form::kAny;
+      return;
+    case Meaning::Form::kHelper:
+      expr.kind = ExprKind::kFunction;
+      return scope().decl->callees.push_back(expr.index);
+    case Meaning::Form::kModule:
+      if (meaning.module.empty()) return;  // Its import has been refused.
+      return report_.Add(expr.location, fmt::format("`{}` is a module, not a value", expr.name),
+                         fmt::format("name one of its parts, as in `{}.{}`", expr.name,
+                                     BuiltinNames(meaning.module)[0]));
+    case Meaning::Form::kBuiltin:
+      // A declaration further down is likelier to be meant than a function.
+      if (const auto later = declared_.find(expr.name);
+          later != declared_.end() && expr.kind == ExprKind::kName && !computes_constant_)
+        return ResolveName(expr, later->second);
+      NoteUseOf(*meaning.info);
+      [[fallthrough]];
+    case Meaning::Form::kValue:
+      expr.kind = ExprKind::kLiteral;
+      expr.operands.clear();
+      expr.value = meaning.info != nullptr ? FunctionValue(*meaning.info)
+                                           : program_.literals.Freeze(meaning.value);
+  }
+}
+
+void Resolver::ResolveCall(Expr& expr, const Meaning& meaning) {
+  if (meaning.form == Meaning::Form::kUnknown) return ReportUnknown(expr);
+  if (meaning.form == Meaning::Form::kBuiltin) return ResolveBuiltin(expr, *meaning.info);
+  if (meaning.form == Meaning::Form::kHelper) {
+    expr.kind = ExprKind::kCall;
+    expr.index = meaning.index;
+    return scope().decl->callees.push_back(expr.index);
+  }
+  const bool is_data = meaning.form == Meaning::Form::kVariable ||
+                       meaning.form == Meaning::Form::kValue ||
+                       (meaning.form == Meaning::Form::kConstant &&
+                        program_.constants[meaning.index].value.kind == ExprKind::kLiteral &&
+                        !program_.constants[meaning.index].value.value.is_function());
+  if (is_data) {
+    return report_.Add(expr.location,
+                       fmt::format("`{}` is a value here, and cannot be called", expr.name),
+                       FindBuiltin("", expr.name) != nullptr
+                           ? "its declaration hides the built-in; give it another name"
+                           : fmt::format("to pick an item, write `{}[...]`", expr.name));
+  }
+  Expr callee = {.kind = ExprKind::kName,
+                 .id = program_.expression_count++,
+                 .location = expr.location,
+                 .name = expr.name};
+  ResolveName(callee, meaning);
+  expr.kind = ExprKind::kInvoke;
+  expr.operands.insert(expr.operands.begin(), std::move(callee));
+  effects().mutates = true;
+}
+
+Resolver::Meaning Resolver::MemberOf(const std::string& module, const std::string& name) {
+  if (const BuiltinInfo* info = FindBuiltin(module, name))
+    return {.form = Meaning::Form::kBuiltin, .info = info};
+  Value value = ModuleConstant(module, name);
+  return {.form = value.is_absent() ? Meaning::Form::kUnknown : Meaning::Form::kValue,
+          .value = std::move(value)};
+}
+
+// Resolves `math.pi`, `dict.fromkeys(keys)` or `str.lower`, and returns whether it is one of those.
+bool Resolver::ResolveQualified(Expr& expr) {
+  const Expr& owner = expr.operands[0];
+  Meaning home = owner.kind == ExprKind::kName ? Lookup(owner.name) : Meaning();
+  if (owner.kind == ExprKind::kAttribute && owner.operands[0].kind == ExprKind::kName) {
+    if (const Meaning outer = Lookup(owner.operands[0].name); !outer.module.empty())
+      home = MemberOf(outer.module, owner.name);
+  }
+  if (home.form == Meaning::Form::kBuiltin && declared_.contains(owner.name)) return false;
+  if (home.form != Meaning::Form::kModule && home.form != Meaning::Form::kBuiltin) return false;
+  const std::string module = home.info != nullptr ? std::string(home.info->name) : home.module;
+  Meaning member = module.empty() ? Meaning() : MemberOf(module, expr.name);
+  if (member.form == Meaning::Form::kUnknown && std::ranges::count(kClasses, module) > 0)
+    member = MemberOf(std::string(BuiltinInfo::kMethod), expr.name);
+  expr.operands.erase(expr.operands.begin());
+  for (Expr& operand : expr.operands) Resolve(operand);
+  if (member.form == Meaning::Form::kUnknown) {
+    if (!module.empty()) ReportMissingMember(module, expr);
+  } else if (expr.kind == ExprKind::kAttribute) {
+    ResolveName(expr, member);
+  } else {
+    ResolveCall(expr, member);
+  }
+  return true;
+}
+
+void Resolver::ReportMissingMember(const std::string& module, const Expr& member) {
+  const std::string hint = ForeignHint(member.name);
+  report_.Add(member.location, fmt::format("`{}` has no `{}` here", module, member.name),
+              hint.empty() ? DidYouMean(member.name, BuiltinNames(module)) : hint);
+}
+
+void Resolver::ResolveMethod(Expr& expr) {
+  if (expr.operands[0].kind == ExprKind::kName) return;  // Reported as unknown.
+  const bool called = expr.kind == ExprKind::kMethodCall;
+  const BuiltinInfo* info = FindBuiltin(BuiltinInfo::kMethod, expr.name);
+  if (info != nullptr && called) return ResolveBuiltin(expr, *info);
+  if (info != nullptr) {
+    expr.kind = ExprKind::kMethod;
+    expr.info = info;
+    if (info->has(BuiltinInfo::kChanges)) NoteChange(expr.operands[0]);
+    return NoteUseOf(*info);
+  }
+  if (FindBuiltin("", expr.name) != nullptr) {
+    return report_.Add(expr.location, fmt::format("`{}` is not a method", expr.name),
+                       fmt::format("write `{}(items)`", expr.name));
+  }
+  std::string hint = ForeignHint(expr.name);
+  if (hint.empty()) {
+    hint = called ? DidYouMean(expr.name, BuiltinNames(BuiltinInfo::kMethod))
+                  : "values have no fields; unpack one, as in `row, column = place`";
+  }
+  report_.Add(expr.location,
+              fmt::format("there is no {} `{}`", called ? "method" : "field", expr.name), hint);
+}
+
+void Resolver::NoteUseOf(const BuiltinInfo& info) {
+  effects().mutates |= info.has(BuiltinInfo::kChanges);
+  effects().advances |= info.has(BuiltinInfo::kAdvances);
+  // A defaultdict changes when it is read.
+  effects().shares |= info.has(BuiltinInfo::kAdvances) || info.name == "defaultdict";
+  effects().sees_flavor |= info.has(BuiltinInfo::kSeesFlavor);
+  effects().has_print |= info.builtin == Builtin::kPrint;
+}
+
+void Resolver::ResolveBuiltin(Expr& expr, const BuiltinInfo& info) {
+  const size_t receivers = info.is_method() ? 1 : 0;
+  const size_t positional = expr.operands.size() - expr.keywords.size();
+  // Where `*` gives arguments, they are counted when the call is made.
+  const std::optional<std::string> misuse =
+      positional < receivers
+          ? WrongCount(info.name, 1, BuiltinInfo::kMany, 0)
+          : info.Misuse(expr.spreads ? info.least_arguments : positional - receivers,
+                        expr.keywords);
+  if (misuse) return report_.Add(expr.location, *misuse);
+  if (info.home == "functools" && info.call == nullptr)
+    return report_.Add(expr.location, fmt::format("`{}` is a decorator", info.name),
+                       "write `@cache` above the `def`");
+  if (info.builtin == Builtin::kRowNumbers && expr.operands[0].kind != ExprKind::kName &&
+      (expr.operands[0].kind != ExprKind::kConstant ||
+       !program_.constants[expr.operands[0].index].is_param)) {
+    return report_.Add(expr.location, "`row_numbers` takes the name of a `param`",
+                       "only a parameter is read from a file");
+  }
+  expr.kind = ExprKind::kBuiltin;
+  expr.info = &info;
+  expr.builtin = info.builtin;
+  NoteUseOf(info);
+  if (info.has(BuiltinInfo::kChanges)) NoteChange(expr.operands[0]);
+}
+
+void Resolver::ResolveKnown(Expr& expr, int first_slot) {
+  if (expr.operands.size() != 1 || !expr.keywords.empty() || expr.spreads)
+    return report_.Add(expr.location, "`known` takes 1 argument", "write `known(a) and known(b)`");
+  expr.kind = ExprKind::kKnown;
+  effects().reads_state = effects().has_known = true;
+  std::map<int, const Expr*> locals;
+  CollectLocals(expr.operands[0], locals);
+  std::vector<Expr> outer;
+  for (const auto& [slot, local] : locals) {
+    if (slot < first_slot) outer.push_back(*local);
+  }
+  for (Expr& local : outer) {
+    local.id = program_.expression_count++;
+    expr.operands.push_back(std::move(local));
+  }
+}
+
+void Resolver::ReportUnknown(const Expr& expr) {
+  const std::string& name = expr.name;
+  // Hints are dear, and most repeats would be dropped from the report anyway.
+  if (parsed_.doubtful.contains(name) || ++unknown_names_ > 4 * kMaxDiagnostics) return;
+  const bool called = expr.kind != ExprKind::kName;
+  Location location = expr.location;
+  if (called) location.length = static_cast<int>(CountCodePoints(name));
+  std::string hint = ForeignHint(name);
+  if (const auto later = declared_.find(name);
+      later != declared_.end() && later->second.step > step_) {
+    hint = fmt::format("it is declared on line {}; move that above its first use",
+                       later->second.location.line);
+  } else if (std::ranges::count(scope().decl->locals, name, &Local::name) > 0) {
+    hint =
+        "a `let` or a pick lasts only to the end of its block; assign it before the block, or drop "
+        "`let`";
+  } else if (std::ranges::count(program_.actions, name, &Declaration::name) +
+                 std::ranges::count(program_.heuristics, name, &Declaration::name) >
+             0) {
+    hint = "an action or a heuristic cannot be used by name; put what they share in a `def`";
+  } else if (called && FindBuiltin(BuiltinInfo::kMethod, name) != nullptr &&
+             ImportHint(name).empty()) {
+    hint = fmt::format("it is a method: write `items.{}(...)`", name);
+  }
+  if (hint.empty()) hint = ImportHint(name);
+  if (hint.empty()) {
+    std::vector<std::string> names = called ? BuiltinNames("") : std::vector<std::string>();
+    for (const auto& [known, meaning] : declared_) names.push_back(known);
+    for (const Scope& open : scopes_)
+      names.insert(names.end(), open.bound.begin(), open.bound.end());
+    std::ranges::sort(names);
+    std::erase(names, name);
+    hint = DidYouMean(
+        name, names,
+        called ? "" : fmt::format("declare it first; or, if it is a text, write \"{}\"", name));
+  }
+  report_.Add(location, fmt::format("unknown name `{}`", name), std::move(hint));
+}
+
+}  // namespace puzzled::language

@@ -1,0 +1,21 @@
+// Reads the value of a variable that has no plain domain: as Python, or else guided by its start.
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "language/values/value.h"
+
+namespace puzzled::language {
+
+// Calls `use` with the value that `text` gives, which lasts only for the call. It is a constant
+// expression, or JSON, or has bare words for texts, or lists the cells of something shaped like
+// `example`. Throws `ValueError`.
+void ReadPythonValue(std::string_view text, const Value& example,
+                     const std::function<void(const Value&)>& use);
+
+// `value` with the flavors that `example` has at each depth, as far as JSON and tables lose them: a
+// list may become a tuple, a deque or a set, and a key that is a text may be read as a value.
+Value Like(const Value& value, const Value& example);
+
+}  // namespace puzzled::language

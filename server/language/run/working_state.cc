@@ -1,0 +1,144 @@
+#include "language/run/working_state.h"
+
+#include <algorithm>
+
+#include "language/values/copy.h"
+#include "language/values/meter.h"
+#include "language/values/operations.h"
+
+namespace puzzled::language {
+
+WorkingState::WorkingState(const std::vector<Variable>& variables, ValueTable& table,
+                           Budget& budget)
+    : variables_(variables),
+      table_(table),
+      budget_(budget),
+      slots_(variables.size()),
+      changed_(variables.size()) {}
+
+WorkingState::~WorkingState() {
+  budget_.Refund(charged_);
+  table_.ReturnBytes(charged_);
+}
+
+void WorkingState::PayForTable() {
+  const size_t bytes = table_.ClaimBytes();
+  if (bytes == 0) return;
+  try {
+    budget_.Charge(bytes);
+  } catch (const Stopped&) {
+    table_.ReturnBytes(bytes);
+    throw;
+  }
+  charged_ += bytes;
+}
+
+void WorkingState::Load(States state) {
+  loaded_.assign(state.begin(), state.end());
+  words_ = loaded_;
+  stored_ = false;
+  ++loads_;
+}
+
+bool WorkingState::packed() const {
+  return std::ranges::none_of(opened_, [this](int index) { return changed_[index] != 0; });
+}
+
+const Value& WorkingState::Open(int index) {
+  Set(index, table_.Read(variables_[index], words_.data()));
+  changed_[index] = 0;
+  return slots_[index].copy;
+}
+
+void WorkingState::Set(int index, Value value) {
+  Slot& slot = slots_[index];
+  slot.copy = OwnedByState(std::move(value), index);
+  changed_[index] = 1;
+  if (!std::exchange(slot.listed, true)) opened_.push_back(index);
+}
+
+// The index that leads towards `part` from its ancestor at `depth`.
+Value WorkingState::KeyOf(const Part& part, size_t depth) const {
+  const Variable& variable = variables_[part.variable];
+  return variable.KeyAt(depth, part.cell / std::max<size_t>(variable.CellsBelow(depth + 1), 1) %
+                                   variable.dimensions[depth]);
+}
+
+Value WorkingState::ReadPart(const Part& part) {
+  const Variable& variable = variables_[part.variable];
+  if (part.depth == variable.dimensions.size() && !is_open(part.variable))
+    return ReadCell(variable, part.cell);
+  const size_t cells = bits_read_ == nullptr ? 0 : variable.CellsBelow(part.depth);
+  for (size_t i = 0; i < cells; ++i) variable.Write(bits_read_, part.cell + i, variable.mask());
+  Slot& slot = slots_[part.variable];
+  if (shares()) {
+    Value value = slot.copy.is_absent() ? Open(part.variable) : slot.copy;
+    for (size_t depth = 0; depth < part.depth; ++depth)
+      value = Index(value, KeyOf(part, depth), false);
+    return value;
+  }
+  if (part.depth > 0 || variable.cells == 0)
+    return variable.Unpack(words_.data(), part.depth, part.cell);
+  const States words = States(words_).subspan(
+      variable.word, variable.WordOf(variable.cells - 1) - variable.word + 1);
+  Spend(words.size() / 4);
+  if (!std::ranges::equal(words, slot.words)) {
+    slot.snapshot = variable.Unpack(words_.data());
+    slot.words.assign(words.begin(), words.end());
+  }
+  return slot.snapshot;
+}
+
+std::optional<Variable::Misfit> WorkingState::Store(const Part& part, const Value& value) {
+  const Variable& variable = variables_[part.variable];
+  Spend(2 + variable.CellsBelow(part.depth));
+  if (auto misfit = variable.Pack(words_.data(), value, part.depth, part.cell)) return misfit;
+  if (part.depth == 0) {
+    slots_[part.variable].copy = {};
+  } else if (is_open(part.variable)) {
+    SetItem(ReadPart({part.variable, part.depth - 1, part.cell}), KeyOf(part, part.depth - 1),
+            OwnedByState(variable.Unpack(words_.data(), part.depth, part.cell), part.variable),
+            false);
+  }
+  stored_ = true;
+  return std::nullopt;
+}
+
+std::optional<WorkingState::Refusal> WorkingState::Commit() {
+  for (const int index : opened_) {
+    const Variable& variable = variables_[index];
+    const Value& copy = slots_[index].copy;
+    if (changed_[index] == 0 || copy.is_absent()) continue;
+    if (variable.interned()) {
+      variable.Write(words_.data(), 0, table_.NumberOf(copy, variable));
+    } else if (auto misfit = shares() ? variable.Pack(words_.data(), copy) : std::nullopt) {
+      return Refusal{index, std::move(*misfit)};
+    }
+  }
+  PayForTable();
+  return std::nullopt;
+}
+
+void WorkingState::Undo() {
+  if (words_.size() >= 8) Spend(words_.size() / 8);
+  std::ranges::copy(loaded_, words_.begin());
+  for (const int index : opened_) {
+    if (std::exchange(changed_[index], 0) != 0 || (stored_ && !variables_[index].interned()))
+      slots_[index].copy = {};
+  }
+  stored_ = false;
+  access_ = Access::kRead;
+}
+
+void WorkingState::CloseAll() {
+  for (const int index : opened_) {
+    slots_[index].copy = {};
+    slots_[index].listed = false;
+    changed_[index] = 0;
+  }
+  opened_.clear();
+  bits_read_ = nullptr;
+  access_ = Access::kRead;
+}
+
+}  // namespace puzzled::language
