@@ -83,6 +83,24 @@ TEST(Evaluator, AgreesWithPythonOnTheExamples) {
   }
 }
 
+TEST(Evaluator, AgreesWithPythonOnRandomPrograms) {
+  const json examples = json::parse(OutputOfPython("python_programs.py"));
+  size_t finished = 0;
+  for (const json& example : examples) {
+    const std::string source = example[0].get<std::string>();
+    const std::string expected = example[1].is_null() ? "error" : example[1].get<std::string>();
+    ASSERT_NO_THROW(Check(source, "")) << source;
+    try {
+      Loaded loaded(source);
+      EXPECT_EQ(loaded.model.Explain(loaded.start())[0].printed, expected) << source;
+      ++finished;
+    } catch (const std::runtime_error& error) {
+      EXPECT_EQ("error", expected) << source << error.what();
+    }
+  }
+  EXPECT_GT(finished, examples.size() / 2);
+}
+
 // Two clones meet the same values in different orders, on two threads.
 TEST(Evaluator, SharesInternedValuesBetweenClonesAndPaysForThem) {
   Loaded loaded(

@@ -194,7 +194,14 @@ Interpreter::Flow Interpreter::Update(const Stmt& stmt) {
     if (!old.is_collection()) return Binary(stmt.op, old, operand);
     if (target.copies) {
       // `*=` repeats the same items, so it is the result that must be copied.
-      if (stmt.op == BinaryOp::kMultiply) return CopyFor(target, Binary(stmt.op, old, operand));
+      if (stmt.op == BinaryOp::kMultiply) {
+        Value repeated = CopyFor(target, Binary(stmt.op, old, operand));
+        const bool in_place = old.is(Flavor::kList) || old.is(Flavor::kDeque);
+        if (!in_place || old.guard() != Guard::kState || NamesPart(target)) return repeated;
+        old.Truncate(0);
+        Extend(old, repeated);
+        return old;
+      }
       operand = CopyFor(target, std::move(operand));
       if (old.stable() && !old.immutable()) old = ShallowCopy(old);
     }

@@ -52,7 +52,9 @@ const Value& WorkingState::Open(int index) {
 
 void WorkingState::Set(int index, Value value) {
   Slot& slot = slots_[index];
-  slot.copy = OwnedByState(std::move(value), index);
+  // `items += more` stores the variable's own copy again, and names that share it go on doing so.
+  if (!value.is_collection() || value.identity() != slot.copy.identity())
+    slot.copy = OwnedByState(std::move(value), index);
   changed_[index] = 1;
   if (!std::exchange(slot.listed, true)) opened_.push_back(index);
 }
