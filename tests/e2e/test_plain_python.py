@@ -6,7 +6,11 @@ import pytest
 from harness import ROOT
 
 FOLDER = ROOT / "tests/data/plain"
-CASES = json.loads((FOLDER / "cases.json").read_text())
+CASES = [
+    case | {"path": folder / case["file"]}
+    for folder in (FOLDER, ROOT / "tests/data/beginners")
+    for case in json.loads((folder / "cases.json").read_text())
+]
 
 
 def messages(done):
@@ -16,7 +20,7 @@ def messages(done):
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["file"])
 def test_each_file_runs_unchanged(cli, case):
-    path = FOLDER / case["file"]
+    path = case["path"]
     checked = cli("check", path)
     assert (checked.returncode, checked.stderr) == (0, "")
     result = messages(cli("solve", path, "--json", "--timeout", "10s"))[-1]["result"]

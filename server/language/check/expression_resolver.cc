@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "language/check/resolver.h"
+#include "language/library/named_tuple.h"
 #include "model/limits.h"
 
 namespace puzzled::language {
@@ -23,11 +24,9 @@ constexpr std::pair<std::string_view, std::string_view> kForeignNames[] = {
     {"input", "what a user gives comes in as a `param`"},
     {"turn", "`turn` is built into games only; declare it with `state`"},
     {"hash", "tuples, texts and frozensets can be compared and used as keys as they are"},
-    {"namedtuple", "write a plain tuple and unpack it, as in `row, column = place`; or a dict"},
     {"OrderedDict", "write `dict`; where the order is part of the state, keep a list of pairs"},
     {"cmp_to_key", "write `key=lambda item: ...`, giving a tuple to sort by"},
     {"tee", "make a list of the items with `list(...)`"},
-    {"merge", "write `sorted(a + b)`"},
     {"nan", "write `None`"},
     {"push", "write `append`"},
     {"length", "write `len(items)`"},
@@ -130,6 +129,15 @@ void Resolver::ResolveName(Expr& expr, const Meaning& meaning) {
     case Meaning::Form::kLocal:
       expr.kind = meaning.level == 0 ? ExprKind::kLocal : ExprKind::kOuter;
       scopes_.end()[-1 - meaning.level].read.insert(meaning.index);
+      if (const auto view = scope().views.find(meaning.index);
+          meaning.level == 0 && view != scope().views.end() && view->second.stale) {
+        const std::string call = fmt::format("{}.{}()", view->second.dict, view->second.method);
+        report_.Add(
+            expr.location,
+            fmt::format("`{}` does not follow the change to `{}`, as it would in Python", expr.name,
+                        view->second.dict),
+            fmt::format("write `{0}` here; or, for the earlier items, assign `list({0})`", call));
+      }
       for (int level = 0; level < meaning.level; ++level) {
         scopes_.end()[-1 - level].helper->captures = true;
         scopes_.end()[-2 - level].decl->captured = true;
@@ -241,6 +249,17 @@ void Resolver::ResolveMethod(Expr& expr) {
   if (expr.operands[0].kind == ExprKind::kName) return;  // Reported as unknown.
   const bool called = expr.kind == ExprKind::kMethodCall;
   const BuiltinInfo* info = FindBuiltin(BuiltinInfo::kMethod, expr.name);
+  if (!called && fields_.contains(expr.name)) {
+    expr.kind = ExprKind::kIndex;
+    return expr.operands.push_back(PlaceOfField(expr.name, expr.location));
+  }
+  if (called && expr.name == "_replace") {
+    if (expr.spreads || expr.operands.size() != 1 + expr.keywords.size())
+      return report_.Add(expr.location, "`_replace` takes named arguments",
+                         "write `_replace(x=1)`");
+    for (const std::string& field : std::exchange(expr.keywords, {}))
+      expr.operands.push_back(PlaceOfField(field, expr.location));
+  }
   if (info != nullptr && called) return ResolveBuiltin(expr, *info);
   if (info != nullptr) {
     expr.kind = ExprKind::kMethod;
@@ -255,10 +274,39 @@ void Resolver::ResolveMethod(Expr& expr) {
   std::string hint = ForeignHint(expr.name);
   if (hint.empty()) {
     hint = called ? DidYouMean(expr.name, BuiltinNames(BuiltinInfo::kMethod))
-                  : "values have no fields; unpack one, as in `row, column = place`";
+                  : "values have no fields but those of a `namedtuple` above; unpack one, as in "
+                    "`row, column = place`";
   }
   report_.Add(expr.location,
               fmt::format("there is no {} `{}`", called ? "method" : "field", expr.name), hint);
+}
+
+// A named tuple is a plain tuple, and each field's name stands for one index throughout the file.
+void Resolver::DeclareFields(const Expr& call) {
+  const Expr& names = call.operands.back();
+  if (call.spreads || names.kind != ExprKind::kLiteral)
+    return report_.Add(call.location, "the fields of a `namedtuple` are written out",
+                       R"(write `namedtuple("Point", "x y")`)");
+  try {
+    int place = 0;
+    for (const std::string& field : FieldNames(names.value)) {
+      if (fields_.emplace(field, place).first->second != place) fields_[field] = -1;
+      ++place;
+    }
+  } catch (const ValueError& error) {
+    report_.Add(names.location, error.what());
+  }
+}
+
+Expr Resolver::PlaceOfField(const std::string& field, Location location) {
+  const auto found = fields_.find(field);
+  const int place = found == fields_.end() ? 0 : found->second;
+  if (found == fields_.end()) report_.Add(location, fmt::format("there is no field `{}`", field));
+  if (place < 0) {
+    report_.Add(location, fmt::format("two named tuples have `{}` in different places", field),
+                "give it the same place in both, or another name in one");
+  }
+  return {.id = program_.expression_count++, .value = Value::Int(place), .location = location};
 }
 
 void Resolver::NoteUseOf(const BuiltinInfo& info) {
@@ -289,6 +337,7 @@ void Resolver::ResolveBuiltin(Expr& expr, const BuiltinInfo& info) {
     return report_.Add(expr.location, "`row_numbers` takes the name of a `param`",
                        "only a parameter is read from a file");
   }
+  if (info.name == "namedtuple") DeclareFields(expr);
   expr.kind = ExprKind::kBuiltin;
   expr.info = &info;
   expr.builtin = info.builtin;

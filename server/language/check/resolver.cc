@@ -177,9 +177,9 @@ void Resolver::DeclareImport(const Import& entry) {
     return report_.Add(
         entry.location, fmt::format("there is no module `{}` here", entry.module),
         entry.module == "random" ? "let the world pick with `choose x in 1..6`, or by `chance`"
-        : entry.module == "operator"
-            ? "write a `lambda`, such as `lambda a, b: a * b`"
-            : "the modules are collections, copy, functools, heapq, itertools, math and "
+        : entry.module == "fractions"
+            ? "keep a pair of integers, in lowest terms by `math.gcd`"
+            : "the modules are collections, copy, functools, heapq, itertools, math, operator and "
               "string; rules that need more can run in your own Python, through the client");
   }
   if (entry.member.empty()) {

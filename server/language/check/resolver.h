@@ -47,6 +47,13 @@ class Resolver {
   };
 
   // A declaration or a nested function that is being resolved.
+  // What `keys()`, `values()` or `items()` gave a local. It is a copy, and Python's is not.
+  struct View {
+    std::string dict;
+    std::string method;
+    bool stale = false;  // The dict has changed since.
+  };
+
   struct Scope {
     Declaration* decl;
     HelperDecl* helper = nullptr;
@@ -55,6 +62,7 @@ class Resolver {
     std::unordered_set<std::string> outliving;  // Loop variables that are read outside their loops.
     std::unordered_set<int> read;
     std::vector<int> must_be_read;  // Slots that a statement assigns by name, with no unpacking.
+    std::unordered_map<int, View> views;  // By slot.
     int loops = 0;
   };
 
@@ -84,6 +92,7 @@ class Resolver {
   void ResolveTarget(Expr& target, StmtKind kind);
   void ResolveTargetName(Expr& target, StmtKind kind);
   void ResolvePartTarget(Expr& target, StmtKind kind);
+  void NoteView(int slot, const Expr& value);
   void NoteChange(Expr& collection);
 
   // In expression_resolver.cc.
@@ -95,6 +104,8 @@ class Resolver {
   void ResolveMethod(Expr& expr);
   void ResolveBuiltin(Expr& expr, const BuiltinInfo& info);
   void ResolveKnown(Expr& expr, int first_slot);
+  void DeclareFields(const Expr& call);
+  Expr PlaceOfField(const std::string& field, Location location);
   void NoteUseOf(const BuiltinInfo& info);
   static Meaning MemberOf(const std::string& module, const std::string& name);
   void ReportUnknown(const Expr& expr);
@@ -110,7 +121,8 @@ class Resolver {
   bool in_action_ = false;
   bool computes_constant_ = false;
   size_t unknown_names_ = 0;
-  std::vector<Diagnostic> grave_slips_;  // Errors, in a file that shares values.
+  std::unordered_map<std::string, int> fields_;  // Each one's place; -1 if it has several.
+  std::vector<Diagnostic> grave_slips_;          // Errors, in a file that shares values.
 };
 
 }  // namespace puzzled::language

@@ -37,6 +37,8 @@ void Resolver::ResolveStatement(Stmt& stmt) {
         if (target.kind == ExprKind::kLocal && stmt.kind == StmtKind::kAssign &&
             stmt.value->kind != ExprKind::kFunction)
           scope().must_be_read.push_back(target.index);
+        if (target.kind == ExprKind::kLocal && stmt.kind == StmtKind::kAssign && !target.copies)
+          NoteView(target.index, *stmt.value);
       }
       break;
     case StmtKind::kNonlocal:
@@ -121,10 +123,11 @@ void Resolver::ResolveTarget(Expr& target, StmtKind kind) {
   if ((target.kind != ExprKind::kList && target.kind != ExprKind::kStarred) ||
       kind != StmtKind::kAssign ||
       std::ranges::count(target.operands, ExprKind::kStarred, &Expr::kind) > 1) {
-    report_.Add(target.location, "this cannot be assigned to",
-                target.kind == ExprKind::kAttribute
-                    ? "values have no fields; keep the parts in a dict or a list"
-                    : "the left of `=` is a variable, a local, or an item of one");
+    report_.Add(
+        target.location, "this cannot be assigned to",
+        target.kind == ExprKind::kAttribute
+            ? "a field cannot change; write `p = p._replace(x=1)`, or keep the parts in a dict"
+            : "the left of `=` is a variable, a local, or an item of one");
     return Resolve(target);
   }
   for (Expr& part : target.operands) {
@@ -146,6 +149,7 @@ void Resolver::ResolveTargetName(Expr& target, StmtKind kind) {
                        "what changes is declared with `state`; a local needs a name of its own");
   }
   if (meaning.form == Meaning::Form::kLocal) {
+    if (meaning.level == 0) scope().views.erase(meaning.index);
     const bool was_read = scope().read.contains(meaning.index);
     ResolveName(target, meaning);
     if (!was_read && kind == StmtKind::kAssign) scope().read.erase(meaning.index);
@@ -190,17 +194,26 @@ void Resolver::ResolvePartTarget(Expr& target, StmtKind kind) {
   (in_let ? local->reassigned : effects().writes_state) = true;
 }
 
+// The local in `slot` is given `value`, which may be a view of a dict that has a name.
+void Resolver::NoteView(int slot, const Expr& value) {
+  if (value.builtin < Builtin::kKeys || value.builtin > Builtin::kItems) return;
+  const Expr& dict = value.operands[0];
+  if (dict.kind == ExprKind::kLocal || dict.kind == ExprKind::kVariable)
+    scope().views[slot] = {dict.name, std::string(value.info->name)};
+}
+
 // `collection`, which has been resolved, is changed in place.
 void Resolver::NoteChange(Expr& collection) {
   const Expr& root = RootOf(collection);
   effects().mutates = true;
+  for (auto& [slot, view] : scope().views) view.stale |= view.dict == collection.name;
   if (root.kind == ExprKind::kVariable) effects().writes_state = true;
   if (root.kind == ExprKind::kLocal) scope().decl->locals[root.index].reassigned = true;
   if (root.kind != ExprKind::kConstant) return;
-  report_.Add(
-      collection.location, fmt::format("`{}` is a constant and cannot change", root.name),
-      fmt::format("what changes is declared with `state`; for a copy, write `let mine = {}`",
-                  root.name));
+  report_.Add(collection.location, fmt::format("`{}` is a constant and cannot change", root.name),
+              fmt::format("what changes is declared with `state`; for a copy, write `let mine = "
+                          "{}`; to keep a helper's results, put `@cache` above it",
+                          root.name));
 }
 
 }  // namespace puzzled::language

@@ -39,6 +39,10 @@ bool HoldsFunction(const Value& value) {
                                     std::ranges::any_of(value.values(), HoldsFunction)));
 }
 
+bool HoldsText(const Value& value) {
+  return value.is_text() || (value.is_list() && std::ranges::any_of(value.items(), HoldsText));
+}
+
 size_t CountLeaves(const Value& value) {
   if (!value.is_list()) return 1;
   size_t count = 0;
@@ -79,7 +83,11 @@ Value ReadLeaves(std::string_view text, const Value& example) {
   const bool run_together =
       words.size() == 1 || text.find_first_of("/\n") != std::string_view::npos;
   std::span<const std::string> cells = words.size() == wanted || !run_together ? words : characters;
-  return cells.size() == wanted ? Refilled(example, cells) : Value();
+  if (cells.size() == wanted) return Refilled(example, cells);
+  // A row of numbers may have any length.
+  if (run_together || wanted == 0 || !std::ranges::all_of(example.items(), &Value::is_number))
+    return {};
+  return Refilled(Value::List(std::vector<Value>(cells.size(), example.items()[0])), cells);
 }
 
 }  // namespace
@@ -144,6 +152,10 @@ void ReadPythonValue(std::string_view text, const Value& example,
     value = ReadTyped(trimmed, shape);
     if (value.is_text() && example.is_number())
       ThrowError("expected a number, but found {}", Brief(value));
+    if (example.is_list() && CountLeaves(example) > 0 && HoldsText(value) && !HoldsText(example)) {
+      ThrowError("expected {}, or a value in brackets such as {}",
+                 Counted(CountLeaves(example), "cell"), Shorten(SourceText(example), 60));
+    }
   }
   if (example.is_collection() && value.is_given() &&
       (!value.is_collection() || value.is_dict() != example.is_dict()))

@@ -12,7 +12,7 @@ namespace puzzled::language {
 namespace {
 
 constexpr std::string_view kModules[] = {"collections", "copy", "functools", "heapq",
-                                         "itertools",   "math", "string"};
+                                         "itertools",   "math", "operator",  "string"};
 
 constexpr std::pair<std::string_view, double> kMathConstants[] = {
     {"pi", std::numbers::pi},

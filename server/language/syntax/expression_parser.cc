@@ -495,7 +495,10 @@ Expr ExpressionParser::Comprehension(ExprKind kind, Location start, std::vector<
 
 Clause ExpressionParser::ClauseOf(Pattern pattern) {
   const Deeper deeper(*this);
-  cursor_->Expect("in", "say which values it takes, as in `i in 0..3`");
+  cursor_->Expect(
+      "in", cursor_->Sees(",")
+                ? "say which values it takes, as in `i in 0..3`; to unpack, write `(a, b) in pairs`"
+                : "say which values it takes, as in `i in 0..3`");
   const Location start = cursor_->Peek().location;
   Clause clause = {std::move(pattern), Logical(ExprKind::kOr)};
   const bool outer = std::exchange(equals_compares_, true);

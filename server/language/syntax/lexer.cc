@@ -226,7 +226,30 @@ class Lexer {
     Emit(TokenKind::kText, "\"\"");
   }
 
+  // What `...` means here: `pass` as a statement, and `None` in a hint like `tuple[int, ...]`.
+  // Empty anywhere else.
+  std::string_view EllipsisMeaning() const {
+    if (tokens_.empty()) return {};
+    const size_t next = text_.find_first_not_of(" \t\r", at_ + 3);
+    if (next == std::string_view::npos || text_[next] == '\n' || text_[next] == '#') {
+      if (tokens_.back().Is(":") || tokens_.back().kind == TokenKind::kNewline) return "pass";
+    }
+    constexpr size_t kLongestHint = 64;  // In tokens.
+    int depth = 0;
+    for (size_t i = tokens_.size() - 1; i > 0 && tokens_.size() - i < kLongestHint; --i) {
+      if (tokens_[i].Is("]")) ++depth;
+      if (!tokens_[i].Is("[") || depth-- > 0) continue;
+      const Token& type = tokens_[i - 1];
+      return type.Is("tuple") || type.Is("Tuple") || type.Is("Callable") ? "None" : "";
+    }
+    return {};
+  }
+
   void ReadOperator() {
+    if (const std::string_view word = Sees("...") ? EllipsisMeaning() : ""; !word.empty()) {
+      Skip(3);
+      return Emit(TokenKind::kKeyword, word);
+    }
     const char first = text_[at_];
     for (const auto& [wrong, right] : kLookalikes) {
       if (wrong[0] == first && Sees(wrong)) return Correct(wrong, right);

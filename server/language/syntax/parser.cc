@@ -64,6 +64,10 @@ class FileParser {
       program_.description = PlainText("a description");
       return statements_.EndLine();
     }
+    if (word.kind == TokenKind::kName && !BeginsDeclaration(word.text) &&
+        (cursor_.Peek(1).Is("=") || cursor_.Peek(1).Is(",") ||
+         (cursor_.Peek(1).Is(":") && cursor_.Peek(2).kind == TokenKind::kName)))
+      return Constant(false);  // `const` may be left out.
     if (word.kind == TokenKind::kNewline || !BeginsDeclaration(word.text)) FailUnknownLine();
     cursor_.Take();
     if (word.Is("param") || word.Is("const")) return Constant(word.Is("param"));
@@ -79,11 +83,18 @@ class FileParser {
 
   [[noreturn]] void FailUnknownLine() const {
     const Token& word = cursor_.Peek();
-    if (word.Is("let") || (word.kind == TokenKind::kName && cursor_.Peek(1).Is("="))) {
-      const std::string_view name = cursor_.Peek(word.Is("let") ? 1 : 0).text;
+    if (word.Is("let")) {
+      const std::string_view name = cursor_.Peek(1).text;
       cursor_.Fail(
           word.location, "outside an action, a name is declared with `const`, `param` or `state`",
           fmt::format("write `const {0} = ...`, or `state {0} = ...` if it changes", name));
+    }
+    if (word.Is("for") || word.Is("while") || word.Is("if") ||
+        (word.kind == TokenKind::kName && (cursor_.Peek(1).Is(".") || cursor_.Peek(1).Is("[")))) {
+      cursor_.Fail(word.location,
+                   "a statement stands in an action or a helper, not at the left margin",
+                   "to fill a table, make and return it in `def build():`, and then write `TABLE = "
+                   "build()`");
     }
     std::string hint =
         "a line at the left margin begins with one of: " + Joined(DeclarationWords(), ", ");
@@ -218,6 +229,8 @@ class FileParser {
 
   void StateVariable() {
     auto decl = Named<VariableDecl>();
+    if (cursor_.Sees(","))
+      cursor_.FailExpecting("`=`", "give each variable a `state` line of its own");
     while (cursor_.Accept("[")) {
       decl.dimensions.push_back(expressions_.Expression());
       cursor_.Expect("]",

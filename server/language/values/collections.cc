@@ -88,7 +88,7 @@ void Unindex(uint32_t* index, const Value* items, size_t place) {
           ? "is part of the state, which only the body of an action can change, by its own name"
       : value.guard() == Guard::kLocked
           ? "cannot be changed here: it is a key, a remembered result or a view of the state"
-          : "is part of a constant or a default, which cannot change";
+          : "is part of a constant or a default, which cannot change (`@cache` keeps results)";
   ThrowError("{} {}; work on a copy, made with `let`, `.copy()` or `copy.deepcopy`", Brief(value),
              what);
 }

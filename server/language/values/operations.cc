@@ -288,6 +288,10 @@ Value Unary(UnaryOp op, const Value& operand) {
     if (op == UnaryOp::kNegate) return Value::Int(IntegerArithmetic(BinaryOp::kSubtract, 0, value));
     return Value::Int(op == UnaryOp::kPlus ? value : ~value);
   }
+  if (operand.is(Flavor::kCounter) && op != UnaryOp::kInvert) {
+    return CombineCounters(op == UnaryOp::kPlus ? BinaryOp::kAdd : BinaryOp::kSubtract,
+                           Value::Empty(Flavor::kCounter), operand);
+  }
   if (!operand.is_decimal() || op == UnaryOp::kInvert) {
     throw ValueError(fmt::format("`{}` does not work on {}", Spelling(op), TypeName(operand)));
   }
