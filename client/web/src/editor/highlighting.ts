@@ -11,7 +11,7 @@ import { tags } from "@lezer/highlight";
 const DECLARATION =
   /^(blind +puzzle|puzzle|game|param|const|state|action|heuristic|reversible|show|(win|lose|draw) +when|win +as +soon +as|player)\b/;
 const KEYWORD =
-  /^(wins +when|def|let|require|cost|choose|observe|again|if|elif|else|for|in|break|continue|return|pass|and|or|not)\b/;
+  /^(wins +when|def|let|require|cost|choose|observe|again|if|elif|else|for|while|in|is|break|continue|return|yield|pass|and|or|not|lambda|del|assert|global|nonlocal|import|from|as)\b/;
 const NAME = /^[\p{L}_][\p{L}\p{N}_]*/u;
 
 interface State {
@@ -43,7 +43,7 @@ function token(stream: StringStream, state: State): string | null {
     state.namesNext = /^(param|const|state|action|heuristic|def)$/.test(stream.current());
     return "keyword";
   }
-  if (stream.match(/^(\d\w*(\.\d+)?|(True|False)\b)/)) return "number";
+  if (stream.match(/^(\d\w*(\.\d+)?|(True|False|None)\b)/)) return "number";
   if (stream.match(NAME)) return isNamed ? "variableName.definition" : null;
   stream.next();
   return null;
