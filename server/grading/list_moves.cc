@@ -93,7 +93,7 @@ void RateByWorstCase(Model& model, States state, Budget& budget, MoveList& list)
 
 ListedMove ListMove(Model& model, MoveReport report, Successors& scratch) {
   ListedMove move{std::move(report.label), std::move(report.illegal),
-                  std::move(report.illegal_picks)};
+                  std::move(report.illegal_picks), std::move(report.printed)};
   for (PickReport& pick : report.outcomes) {
     const Standing standing = StandingOf(model, pick.state, scratch);
     move.outcomes.push_back({standing, std::move(pick)});

@@ -31,6 +31,7 @@ struct ListedMove {
   std::string label;
   std::optional<Reason> illegal;
   std::string illegal_picks;
+  std::string printed;
   std::optional<Reason> loses;          // In a puzzle: some outcome is a losing state.
   std::vector<ListedOutcome> outcomes;  // Several with `choose` or `observe`; none if illegal.
   std::optional<Rating> rating;         // Set for a legal move, on request.

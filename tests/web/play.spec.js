@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { button, field, headline, open, test } from "./fixtures.js";
+import { button, field, headline, open, run, show, test, write } from "./fixtures.js";
 
 const made = (page) => field(page, "Moves made").getByRole("listitem");
 
@@ -33,4 +33,36 @@ test("a puzzle played by hand explains what is illegal and what loses", async ({
   await page.getByRole("button", { name: "cross(1, 0)" }).click();
   await expect(headline(page)).toHaveText("Lost");
   await expect(page.getByRole("status")).toContainText("The missionaries are outnumbered");
+});
+
+// The second player wins only by claiming the number after the first player's.
+const CLAIM = `game "Claim"
+state owner = {}
+action claim(n in range(3)):
+    print("<b>asks</b>", n)
+    require n not in owner, "it is taken"
+    owner[n] = turn
+player 1 wins when any(owner.get((n + 1) % 3) == 1 for n in owner if owner[n] == 0)
+player 0 wins when len(owner) == 2
+show "A picture that is too wide for a move's button"
+show str(owner)
+`;
+
+test("a game without domains is searched and played, with what it prints", async ({ page }) => {
+  await open(page, "/");
+  await write(page, CLAIM);
+  await expect(page).toHaveTitle(/Claim/);
+  await show(page, "Search");
+  await run(page, "Player 1 wins in 2 moves");
+  await show(page, "Solution");
+  await button(page, "To the end").click();
+  await expect(page.locator(".stage")).toContainText("{0: 0, 1: 1}");
+
+  await show(page, "Play");
+  const move = page.getByRole("button", { name: "claim(1)" });
+  await expect(move).toContainText("owner={1: 0}, turn=1");
+  await expect(move.locator("samp")).toHaveText("<b>asks</b> 1");
+  await move.click();
+  await expect(headline(page)).toHaveText("The server wins");
+  await expect(made(page)).toHaveText(["claim(1)<b>asks</b> 1", "claim(2)<b>asks</b> 2"]);
 });

@@ -167,8 +167,12 @@ void PrintMoves(const v1::ListMovesResponse& moves, bool whole) {
   const bool rated = std::ranges::any_of(moves.moves(), &v1::Move::has_rating);
   const StateWriter states(moves.variables());
   Rows rows;
-  for (const v1::Move& move : moves.moves())
+  for (const v1::Move& move : moves.moves()) {
     AddMove(move, states, moves.position().has_turn(), rated, rows);
+    for (std::string& line : PrintedLines(move)) {
+      rows.emplace_back(rated ? 2 : 1).push_back(std::move(line));
+    }
+  }
   const bool shortened = !whole && rows.size() > kShortListLines;
   if (shortened) rows.resize(kShortListLines);
   for (const std::string& line : Columns(rows)) Print(line);

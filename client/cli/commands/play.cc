@@ -95,6 +95,10 @@ class PlaySession {
     return read;
   }
 
+  static void ShowPrinted(const v1::Move& move) {
+    for (const std::string& line : PrintedLines(move)) Print(line);
+  }
+
   // Shows the position that the history leads to, and lets the opponent answer.
   void ShowPosition() {
     while (true) {
@@ -105,6 +109,9 @@ class PlaySession {
       if (!Open() || here_.position().turn() != opponent_ || LegalMoves().empty()) break;
       const std::string action = Advise().value_or(Advice{LegalMoves().front()}).action;
       Print(fmt::format("Player {} plays {}", *opponent_, Printable(action)));
+      for (const v1::Move& move : here_.moves()) {
+        if (move.action() == action) ShowPrinted(move);
+      }
       request_.add_history()->set_action(action);
     }
     const v1::Position& position = here_.position();
@@ -149,7 +156,13 @@ class PlaySession {
     v1::SolveRequest search = arguments_.request;
     search.clear_start();
     search.clear_strategy();  // The seed is for the world's picks.
-    *search.mutable_start_state() = rated.position().state();
+    // Named values turn a dict's keys into texts. A state's text is exact unless it was cut short.
+    const std::string& text = rated.position().text();
+    if (StateWriter(rated.variables()).LacksDomains() && !text.ends_with("...")) {
+      search.set_start(text);
+    } else {
+      *search.mutable_start_state() = rated.position().state();
+    }
     *search.mutable_limits() = request_.limits();
     search.mutable_trace()->set_level(v1::TRACE_LEVEL_OFF);
     std::optional<Advice> advice;
@@ -201,6 +214,7 @@ class PlaySession {
 
   void Make(const v1::Move& move) {
     if (!move.legal()) return Explain(move);
+    ShowPrinted(move);
     const size_t outcome = random_() % std::max(1, move.successors_size());
     if (!move.successors().empty()) {
       const v1::Successor& next = move.successors(static_cast<int>(outcome));

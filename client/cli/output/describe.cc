@@ -33,8 +33,15 @@ std::string ValueText(const protobuf::Value& value, bool brief) {
   if (value.has_string_value()) {
     return brief ? Printable(value.string_value()) : QuotedIfNeeded(value.string_value());
   }
+  if (value.has_null_value()) return "None";
   Lines items;
-  bool narrow = true;
+  if (value.has_struct_value()) {
+    for (const auto& [key, item] : value.struct_value().fields())
+      items.push_back(Printable(key) + (brief ? ":" : ": ") + ValueText(item, brief));
+    std::ranges::sort(items);
+    return "{" + Joined(items, brief ? " " : ", ") + "}";
+  }
+  bool narrow = !value.list_value().values().empty();
   for (const protobuf::Value& item : value.list_value().values()) {
     items.push_back(ValueText(item, brief));
     narrow = narrow && items.back().size() == 1;
@@ -106,7 +113,11 @@ std::string EnumWord(const protobuf::EnumValueDescriptor* value) {
 }
 
 StateWriter::StateWriter(const protobuf::RepeatedPtrField<v1::Variable>& variables) {
-  for (const v1::Variable& variable : variables) names_.push_back(variable.name());
+  for (const v1::Variable& variable : variables) {
+    names_.push_back(variable.name());
+    lacks_domains_ |= !variable.boolean() && !variable.has_min() && variable.values().empty() &&
+                      !variable.values_truncated();
+  }
 }
 
 Lines StateWriter::Order(const protobuf::Struct& state) const {
@@ -186,6 +197,12 @@ Lines StateWriter::DrawPossible(const v1::PossibleStates& possible) const {
 Lines DrawPosition(const v1::Position& position, const StateWriter& states) {
   const bool drawn = !position.picture().rows().empty() || position.has_possible();
   return drawn ? states.Drawing(position) : Lines{Printable(position.text())};
+}
+
+Lines PrintedLines(const v1::Move& move) {
+  Lines lines = SplitLines(move.printed());
+  for (std::string& line : lines) line = "prints: " + Printable(line);
+  return lines;
 }
 
 std::string Reason(const std::string& why, uint32_t line) {

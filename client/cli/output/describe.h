@@ -7,6 +7,7 @@
 #include "base/display.h"
 #include "base/text.h"
 #include "cli/exit_code.h"
+#include "puzzled/v1/grading.pb.h"
 #include "puzzled/v1/search.pb.h"
 
 namespace puzzled::cli {
@@ -42,7 +43,11 @@ class StateWriter {
 
   // These take any message with a state or possible states: a node, a step or a position.
   std::string Line(const auto& item) const {
-    return item.has_possible() ? Possible(item.possible()) : Named(item.state());
+    if (item.has_possible()) return Possible(item.possible());
+    if constexpr (requires { item.state_text(); }) {
+      if (!item.state_text().empty()) return Printable(item.state_text());
+    }
+    return Named(item.state());
   }
   Lines Drawing(const auto& item) const {
     if (item.has_possible()) return DrawPossible(item.possible());
@@ -51,15 +56,21 @@ class StateWriter {
 
   static Lines Draw(const v1::Picture& picture);
 
+  // True if some variable has no domain, so that only a state's text is sure to name it exactly.
+  bool LacksDomains() const { return lacks_domains_; }
+
  private:
   Lines Order(const google::protobuf::Struct& state) const;
   Lines DrawPossible(const v1::PossibleStates& possible) const;
 
   Lines names_;
+  bool lacks_domains_ = false;
 };
 
 // The position's picture, or else its text.
 Lines DrawPosition(const v1::Position& position, const StateWriter& states = {});
+// What `print` said in a move, each line marked as the puzzle's own words.
+Lines PrintedLines(const v1::Move& move);
 // "wins", "loses: the missionaries are outnumbered (line 19)"; empty for an open position.
 std::string StatusText(const v1::Position& position);
 std::string Reason(const std::string& why, uint32_t line);

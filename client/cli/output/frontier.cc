@@ -32,7 +32,8 @@ class Frontier {
 
   std::string Name(const v1::Node& node) const {
     const std::string state = node.has_possible() ? "{" + states_.Possible(node.possible()) + "}"
-                                                  : states_.Brief(node.state());
+                              : node.has_state_text() ? "(" + states_.Line(node) + ")"
+                                                      : states_.Brief(node.state());
     const std::optional<double> f = EvaluationOf(node, started_);
     return f ? state + " " + Number(*f) : state;
   }

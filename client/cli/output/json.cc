@@ -26,8 +26,10 @@ void PrintZeroValues(auto& options) {
 }  // namespace
 
 std::string Json(const protobuf::Message& message) {
+  // Protobuf writes a null as "NULL_VALUE" under any other prefix.
+  static const std::string kPrefix = "type.googleapis.com";
   static const std::unique_ptr<protobuf::util::TypeResolver> kTypes(
-      protobuf::util::NewTypeResolverForDescriptorPool("type",
+      protobuf::util::NewTypeResolverForDescriptorPool(kPrefix,
                                                        protobuf::DescriptorPool::generated_pool()));
   // MessageToJsonString would print a map's keys in a different order on each run.
   std::string bytes;
@@ -41,7 +43,7 @@ std::string Json(const protobuf::Message& message) {
   options.preserve_proto_field_names = true;
   PrintZeroValues(options);
   std::string json;
-  const std::string type = "type/" + std::string(message.GetDescriptor()->full_name());
+  const std::string type = kPrefix + "/" + std::string(message.GetDescriptor()->full_name());
   const auto status = protobuf::util::BinaryToJsonString(kTypes.get(), type, bytes, &json, options);
   if (!status.ok()) throw BadInput("cannot write JSON: " + status.ToString());
   // `Printable` writes \u escapes, so the result is still JSON.

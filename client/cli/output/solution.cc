@@ -94,9 +94,8 @@ class PolicyWriter {
       Task& task = tasks_.emplace_back(Task{branches[i].node(), indent});
       if (branches.size() == 1) return;
       const v1::PolicyNode& next = *entries_.at(task.node).node;
-      std::string condition = next.has_possible()         ? Printable(branches[i].observation())
-                              : next.state_text().empty() ? states_.Named(next.state())
-                                                          : Printable(next.state_text());
+      std::string condition =
+          next.has_possible() ? Printable(branches[i].observation()) : states_.Line(next);
       task.condition =
           (i == 0 ? "if " : "elif ") + (condition.empty() ? "nothing" : condition) + ":";
     }
@@ -118,6 +117,8 @@ void PathPrinter::Add(const v1::Solution& piece) {
     v1::Step& start = page_.emplace_back().step;
     *start.mutable_state() = piece.start().state();
     *start.mutable_picture() = piece.start().picture();
+    if (states_.LacksDomains() || (!piece.steps().empty() && piece.steps(0).has_state_text()))
+      start.set_state_text(piece.start().text());
     if (piece.start().has_possible()) *start.mutable_possible() = piece.start().possible();
   }
   const uint64_t last = steps_ + piece.steps_size();

@@ -2,6 +2,7 @@
 """From Python values to the fields of a request, and from a message to the classes of `values`."""
 
 import os
+from collections import deque
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
@@ -46,14 +47,23 @@ def state_text(state: str | Mapping[str, Any] | Sequence[Any] | None) -> str:
 
 
 def plain(value: Any) -> Any:
-    """Makes lists of tuples, ranges and arrays."""
+    """Makes lists of tuples, ranges, deques and arrays."""
     if hasattr(value, "tolist"):
         return value.tolist()
     if isinstance(value, Mapping):
         return {key: plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple | range):
+    if isinstance(value, list | tuple | range | deque):
         return [plain(item) for item in value]
     return value
+
+
+def needs_python(value: Any) -> bool:
+    """Whether it holds a set, or a dict with a key that is no text. JSON has neither."""
+    if isinstance(value, Mapping):
+        return any(not isinstance(key, str) or needs_python(item) for key, item in value.items())
+    if isinstance(value, list | tuple | deque):
+        return any(needs_python(item) for item in value)
+    return isinstance(value, set | frozenset)
 
 
 def _survives_json(value: Any) -> bool:
@@ -155,6 +165,10 @@ def _read_value(value: Any) -> Any:
     kind = value.WhichOneof("kind")
     if kind == "list_value":
         return [_read_value(item) for item in value.list_value.values]
+    if kind == "struct_value":
+        return {key: _read_value(item) for key, item in sorted(value.struct_value.fields.items())}
+    if kind == "null_value":
+        return None
     return _number(value.number_value) if kind == "number_value" else getattr(value, kind)
 
 

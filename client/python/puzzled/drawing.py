@@ -53,7 +53,9 @@ def state_html(item: Position | Step | PolicyNode) -> str:
         shown = [picture_html(picture) for picture in item.possible.pictures]
         shown = shown or [_escape(_state_text(state)) for state in item.possible.states]
         return f"{item.possible.count:,} possible{_table([shown], _FRAME)}"
-    return picture_html(item.picture) if item.picture else _escape(_state_text(item.state))
+    if item.picture:
+        return picture_html(item.picture)
+    return _escape(getattr(item, "state_text", None) or _state_text(item.state))
 
 
 def _rest(count: int, shown: int, noun: str) -> str:
@@ -106,7 +108,7 @@ def _short(text: str) -> str:
 
 
 def _node_lines(node: Node) -> tuple[str, str]:
-    state = " ".join(map(str, (node.state or {}).values()))
+    state = node.state_text or " ".join(map(str, (node.state or {}).values()))
     if node.possible:
         state = f"{node.possible.count} possible"
     figures = f"g={node.cost:g}" if node.value is None else f"value={node.value:g}"

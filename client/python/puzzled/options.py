@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypedDict
 
-from ._convert import PuzzleArgument, plain, puzzle_spec, state_text
+from ._convert import PuzzleArgument, needs_python, plain, puzzle_spec, state_text
 
 StateArgument = str | Mapping[str, Any] | Sequence[Any]
 
@@ -61,7 +61,7 @@ def request(
     limits["max_memory_bytes"] = rest.pop("max_memory", None)
     if "goal" in rest:
         rest["goal"] = state_text(rest["goal"])
-    if isinstance(rest.get("start"), Mapping):
+    if isinstance(rest.get("start"), Mapping) and not needs_python(rest["start"]):
         rest["start_state"] = plain(rest.pop("start"))
     elif "start" in rest:
         rest["start"] = state_text(rest["start"])

@@ -108,6 +108,7 @@ class Node:
     alpha: float | None
     beta: float | None
     frontier_key: str | None = None
+    state_text: str | None = None
 
 
 @dataclass(frozen=True)
@@ -117,6 +118,7 @@ class Step:
     cost: float
     picture: Picture | None = field(repr=False)
     possible: PossibleStates | None
+    state_text: str | None = None
 
 
 @dataclass(frozen=True)
@@ -134,6 +136,7 @@ class PolicyNode:
     branches: list[PolicyBranch]
     picture: Picture | None = field(repr=False)
     possible: PossibleStates | None
+    state_text: str = ""
 
 
 @dataclass(frozen=True)
@@ -370,6 +373,7 @@ class Move:
     picks: str
     successors: list[Successor]
     rating: Rating | None
+    printed: str = ""
 
 
 @dataclass(frozen=True)
@@ -438,6 +442,7 @@ class Check:
     ok: bool
     diagnostics: list[Diagnostic]
     puzzle: Puzzle | None
+    warnings: list[Diagnostic] = field(default_factory=list)
 
     def __bool__(self) -> bool:
         return self.ok

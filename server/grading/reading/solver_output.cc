@@ -26,7 +26,7 @@ constexpr std::string_view kSeveralSolutions = "There are several solutions; the
 enum class Part : uint8_t {
   kMessage, kSolution, kPolicy,  // Each lies in the one before, or comes alone.
   kSteps, kAction, kActions, kMore, kRoots, kNodesOrTrace, kNodes, kId, kNodeAction, kState,
-  kVariable, kBranches, kTarget, kObservation, kOther,
+  kVariable, kStateText, kBranches, kTarget, kObservation, kOther,
 };
 // clang-format on
 
@@ -46,6 +46,7 @@ Part PartOf(Part parent, std::string_view key) {
       {kNodes, "id", kId},
       {kNodes, "action", kNodeAction},
       {kNodes, "state", kState},
+      {kNodes, "state_text", kStateText},
       {kNodes, "branches", kBranches},
       {kBranches, "node", kTarget},
       {kBranches, "observation", kObservation}};
@@ -65,7 +66,8 @@ class MessageReader : Json::json_sax_t {
   struct Node {
     std::optional<int64_t> id;
     std::string action;
-    std::string state;  // As a condition: `at="A", dirty=[true, false]`.
+    std::string state;       // As a condition: `at="A", dirty=[true, false]`.
+    std::string state_text;  // Where the solver gives it, it stands in for `state`.
     std::vector<Branch> branches;
   };
   struct Message {
@@ -109,7 +111,7 @@ class MessageReader : Json::json_sax_t {
   PrintedSteps steps;
   std::vector<Branch> roots;
   bool wrong_shape = false;  // Some part is missing, or is not of the type that the solver writes.
-  bool wrong_state = false;  // Some state holds what no variable can.
+  bool wrong_state = false;  // Some `state` holds what only a `state_text` can name.
 
  private:
   using enum Part;
@@ -177,6 +179,8 @@ class MessageReader : Json::json_sax_t {
       steps.push_back({std::pmr::string(value.get<std::string>(), &budget_), message.line});
     } else if (value.is_string() && (part_ == kNodeAction || part_ == kObservation)) {
       value.get_to(part_ == kNodeAction ? node().action : node().branches.back().observation);
+    } else if (value.is_string() && part_ == kStateText) {
+      value.get_to(node().state_text);
     } else if (integer && part_ == kRoots) {
       if (nodes_ != nullptr) roots.push_back({value.get<int64_t>()});
     } else if (integer && (part_ == kId || part_ == kTarget)) {
@@ -227,7 +231,8 @@ WrittenPolicy LayOut(const MessageReader& reader, const std::vector<MessageReade
   std::unordered_map<int64_t, WrittenPolicy::Case> cases;  // That lead to each node.
   for (const MessageReader::Node& node : nodes) {
     if (!node.id) RefusePolicyShape();
-    if (!cases.try_emplace(*node.id, WrittenPolicy::Case{node.state, policy.size()}).second) {
+    const std::string& state = node.state_text.empty() ? node.state : node.state_text;
+    if (!cases.try_emplace(*node.id, WrittenPolicy::Case{state, policy.size()}).second) {
       RefusePlanLine(0, fmt::format("two nodes have the id {}", *node.id));
     }
     if (!node.action.empty()) {
@@ -328,7 +333,10 @@ WrittenPolicy ReadPolicyJson(std::string_view text, Kind kind, Budget& budget) {
   while (!reader.Rest(" \t\r\n").empty()) {
     if (!reader.Read()) RefusePlanLine(reader.line, "this is not well-formed JSON");
   }
-  if (reader.wrong_state) RefusePlanLine(0, "a state holds something that no variable can");
+  const auto lacks_text = [](const MessageReader::Node& node) { return node.state_text.empty(); };
+  if (reader.wrong_state && std::ranges::any_of(nodes, lacks_text)) {
+    RefusePlanLine(0, "a state holds something that no variable can");
+  }
   if (reader.wrong_shape) RefusePolicyShape();
   if (reader.steps.empty() && nodes.empty()) RefusePlanLine(0, "its JSON holds no solution");
   return LayOut(reader, nodes, kind);

@@ -64,7 +64,9 @@ void EventStream::WriteNode(const search::Node& node, v1::Node& out) {
   } else {
     if (!node.parent_state.empty())
       out.set_action(Clip(model_.Label(node.parent_state, node.move)));
-    if (!node.state.empty()) writer_.Write(node.state, forms_.node_pictures, out);
+    if (node.state.empty()) return;
+    writer_.Write(node.state, forms_.node_pictures, out);
+    if (forms_.free_form_states) out.set_state_text(writer_.Text(node.state));
   }
 }
 
@@ -114,6 +116,7 @@ void EventStream::OnStep(const search::Step& step) {
   written.set_action(Clip(model_.Label(step.from, step.move)));
   written.set_cost(step.cost);
   writer_.Write(step.to, forms_.solution_pictures, written);
+  if (forms_.free_form_states) written.set_state_text(writer_.Text(step.to));
   MakeRoom(Charge(written));
   written.Swap(solution_.mutable_solution()->add_steps());
 }

@@ -213,6 +213,7 @@ bool WriteMove(const grading::ListedMove& move, bool pictures, Session& session,
   out.set_legal(!move.illegal);
   out.set_loses(move.loses.has_value());
   out.set_picks(Clip(move.illegal_picks));
+  out.set_printed(Clip(move.printed));
   if (const std::optional<Reason>& reason = move.illegal ? move.illegal : move.loses) {
     out.set_why(Clip(reason->why));
     out.set_line(reason->line);

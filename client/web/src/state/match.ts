@@ -10,11 +10,22 @@ export interface Turn extends PlayedMove {
   byServer: boolean;
   /** What the world chose, or what was observed. */
   remark: string;
+  printed: string;
 }
 
 export const hints = signal(false);
 
 const randomBelow = (limit: number) => Math.floor(Math.random() * limit);
+
+/** Named values turn a dict's keys into texts. A state's text is exact unless it was cut short. */
+function startAt({ position, variables }: ListMovesResponse) {
+  const lacksDomains = variables.some(
+    ({ boolean, min, values }) => !boolean && min === undefined && values.length === 0,
+  );
+  return lacksDomains && !position?.text.endsWith("...")
+    ? { start: position?.text }
+    : { start_state: position?.state };
+}
 
 export class Match {
   /** The moves so far and the position after them, which change together. */
@@ -70,10 +81,10 @@ export class Match {
     );
   }
 
-  private turnOf({ action, successors }: Move, byServer: boolean): Turn {
+  private turnOf({ action, successors, printed }: Move, byServer: boolean): Turn {
     const successor = randomBelow(successors.length);
     const { observation = "", picks = "" } = successors[successor] ?? {};
-    return { action, successor, byServer, remark: observation || picks };
+    return { action, successor, byServer, remark: observation || picks, printed };
   }
 
   private show(turns: Turn[]): void {
@@ -110,10 +121,11 @@ export class Match {
   }
 
   /** A best move where the time allows a proof, and else the best that a search found. */
-  private async choose({ position, moves }: ListMovesResponse, abort: AbortSignal): Promise<Move> {
+  private async choose(here: ListMovesResponse, abort: AbortSignal): Promise<Move> {
+    const { moves } = here;
     const request = {
       puzzle: this.problem.puzzle,
-      start_state: position?.state,
+      ...startAt(here),
       limits: THINKING,
       trace: { level: "TRACE_LEVEL_OFF" as const },
     };

@@ -39,10 +39,14 @@ function sideBySide(pictures: Picture[], count: number): string[] {
   return drawn === count && count > 0 ? joined : [count === 0 ? "none left" : `${count} states`];
 }
 
-// Nests only as deep as a variable has dimensions.
+// The server bounds how deeply a state's values nest.
 function valueText(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(valueText).join(", ")}]`;
-  return typeof value === "boolean" ? (value ? "True" : "False") : String(value);
+  if (typeof value === "boolean") return value ? "True" : "False";
+  if (typeof value === "string" || typeof value === "number") return String(value);
+  if (!value) return "None";
+  const entries = Object.entries(value).map(([key, item]) => `${key}: ${valueText(item)}`);
+  return `{${entries.sort().join(", ")}}`;
 }
 
 /** The state's variables by name, in an order that makes equal states equal texts. */

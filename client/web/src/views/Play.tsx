@@ -51,6 +51,11 @@ function cellMoves({ position, moves }: ListMovesResponse, current: Match): Cell
   };
 }
 
+/** What `print` said in a move. */
+function Printed({ text }: { text: string }) {
+  return text ? <samp class="printed">{text.trimEnd()}</samp> : null;
+}
+
 function MoveButton({ move, isGame, current }: { move: Move; isGame: boolean; current: Match }) {
   const { action, successors, rating } = move;
   const next = successors.length === 1 ? successors[0]?.position : undefined;
@@ -67,6 +72,7 @@ function MoveButton({ move, isGame, current }: { move: Move; isGame: boolean; cu
         {next ? sketch(next).join("\n") : plural(successors.length, "outcome")}
       </pre>
       <code>{action}</code>
+      <Printed text={move.printed} />
       {hint && <small>{isBest ? `★ ${hint}` : hint}</small>}
     </Button>
   );
@@ -102,9 +108,10 @@ function Moves({ here, current }: { here: ListMovesResponse; current: Match }) {
         <details>
           <summary>{plural(illegal.length, "illegal move")}</summary>
           <ul class="illegal hint">
-            {illegal.slice(0, LISTED_MOVES).map(({ action, why, line }) => (
+            {illegal.slice(0, LISTED_MOVES).map(({ action, why, line, printed }) => (
               <li>
                 <code>{action}</code> {why || `ruled out by line ${line}`}
+                <Printed text={printed} />
               </li>
             ))}
           </ul>
@@ -181,8 +188,11 @@ export function Play() {
         <div class="canvas">
           <Stage shown={here.position} actionOf={cellMoves(here, current)} />
           <ol class="history" aria-label="Moves made">
-            {current.turns.map(({ action, remark }) => (
-              <li>{remark ? `${action}: ${remark}` : action}</li>
+            {current.turns.map(({ action, remark, printed }) => (
+              <li>
+                {remark ? `${action}: ${remark}` : action}
+                <Printed text={printed} />
+              </li>
             ))}
           </ol>
         </div>
