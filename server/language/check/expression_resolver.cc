@@ -19,7 +19,7 @@ constexpr std::pair<std::string_view, std::string_view> kForeignNames[] = {
     {"FALSE", "write `False`"},
     {"null", "write `None`"},
     {"none", "write `None`"},
-    {"random", "let the world pick with `choose x in 1..6`, or by `chance`"},
+    {"random", "let the world pick with `choose x in 1..6`"},
     {"open", "a file comes in as a `param`: `--param name=@file`"},
     {"input", "what a user gives comes in as a `param`"},
     {"turn", "`turn` is built into games only; declare it with `state`"},

@@ -176,11 +176,11 @@ void Resolver::DeclareImport(const Import& entry) {
     imported_[entry.alias] = {.form = Meaning::Form::kModule};
     return report_.Add(
         entry.location, fmt::format("there is no module `{}` here", entry.module),
-        entry.module == "random" ? "let the world pick with `choose x in 1..6`, or by `chance`"
+        entry.module == "random" ? "let the world pick with `choose x in 1..6`"
         : entry.module == "fractions"
             ? "keep a pair of integers, in lowest terms by `math.gcd`"
             : "the modules are collections, copy, functools, heapq, itertools, math, operator and "
-              "string; rules that need more can run in your own Python, through the client");
+              "string");
   }
   if (entry.member.empty()) {
     imported_[entry.alias] = {.form = Meaning::Form::kModule, .module = entry.module};

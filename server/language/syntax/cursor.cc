@@ -12,12 +12,8 @@ namespace {
 constexpr std::pair<std::string_view, std::string_view> kMissingWords[] = {
     {"raise",
      "write `assert False, \"why\"` for a fault, or `require False, \"why\"` for an illegal move"},
-    {"class",
-     "keep the parts in a tuple or a dict; rules that need classes can run in your own Python, "
-     "through the client"},
-    {"try",
-     "test first with `if` or `require`; rules that need exceptions can run in your own Python, "
-     "through the client"},
+    {"class", "keep the parts in a tuple or a dict"},
+    {"try", "test first with `if` or `require`"},
     {"with", "a file comes in as a `param`: `--param name=@file`"},
     {"async", "write a plain `def`"},
 };
