@@ -102,8 +102,15 @@ bool FuzzLanguage(std::string_view source) {
     language::Evaluator walked = evaluator();
     const std::string expected = Transcript(walked, budget);
     const auto rules = compiler::Specialise(instance, budget);
-    const std::string got =
-        Transcript(*rules->Start(problem, EngineChoice::kNative, budget), budget);
+    std::unique_ptr<Model> compiled;
+    try {
+      compiled = rules->Start(problem, EngineChoice::kNative, budget);
+    } catch (const compiler::CompileFailure& failure) {
+      Require(std::string_view(failure.what()).starts_with("line "),
+              std::string("rules stay on the evaluator, and no line says why: ") + failure.what());
+      return;
+    }
+    const std::string got = Transcript(*compiled, budget);
     Require(got == expected, "the engines differ:\n" + expected + "\nagainst\n" + got);
   });
 }
