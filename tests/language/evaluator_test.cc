@@ -65,9 +65,10 @@ TEST(Evaluator, AgreesWithPythonOnTheExamples) {
     const std::string value = "repr((" + example[1].get<std::string>() + "))";
     const std::string expected = example[2].is_null() ? "error" : example[2].get<std::string>();
     for (const bool in_action : {false, true}) {
-      const std::string source =
-          program + (in_action ? "state answer = ''\naction a: print(" + value + ", end='')"
-                               : "const answer = " + value);
+      std::string source = program;
+      source += in_action ? "state answer = ''\naction a: print(" : "const answer = ";
+      source += value;
+      if (in_action) source += ", end='')";
       ASSERT_NO_THROW(Check(source, "")) << value;
       try {
         Loaded loaded(source);

@@ -9,7 +9,8 @@ std::vector<int> FollowCalls(Program& program) {
   std::vector<int> order;
   for (int i = 0; i < std::ssize(helpers); ++i) {
     for (const int callee : helpers[i].callees) callers[callee].push_back(i);
-    if ((waiting[i] = helpers[i].callees.size()) == 0) order.push_back(i);
+    waiting[i] = helpers[i].callees.size();
+    if (waiting[i] == 0) order.push_back(i);
   }
   // A topological sort leaves out just those that lead to a cycle.
   for (size_t done = 0; done < order.size(); ++done) {

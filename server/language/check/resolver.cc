@@ -189,9 +189,8 @@ void Resolver::DeclareImport(const Import& entry) {
       imported_[name] = MemberOf(entry.module, name);
   } else {
     Expr member = {.kind = ExprKind::kAttribute, .location = entry.location, .name = entry.member};
-    if ((imported_[entry.alias] = MemberOf(entry.module, entry.member)).form !=
-        Meaning::Form::kUnknown)
-      return;
+    imported_[entry.alias] = MemberOf(entry.module, entry.member);
+    if (imported_[entry.alias].form != Meaning::Form::kUnknown) return;
     imported_[entry.alias] = {.form = Meaning::Form::kModule};
     ReportMissingMember(entry.module, member);
   }

@@ -98,7 +98,7 @@ Value Enumerate(Args args) {
 
 // Gives `combine` the next item of each iterable, until one of them ends.
 template <typename Combine>
-Value InStep(std::span<const Value> iterables, bool strict, Combine combine) {
+Value InStep(std::span<const Value> iterables, bool strict, const Combine& combine) {
   std::vector<Walker> walkers(iterables.begin(), iterables.end());
   std::vector<Value> row(walkers.size());
   return MakeIterator([=](Value& item) mutable {

@@ -26,9 +26,9 @@ size_t Natural(Args args, const Value& count) {
 // `advance` moves the places on, and returns false after the last tuple.
 template <typename Advance>
 Value Selections(std::vector<Value> pools, size_t length, Places places, bool any,
-                 Advance advance) {
-  return MakeIterator([=, started = false](Value& item) mutable {
-    if (!any || (std::exchange(started, true) && !advance(places))) return false;
+                 const Advance& advance) {
+  return MakeIterator([=, step = advance, started = false](Value& item) mutable {
+    if (!any || (std::exchange(started, true) && !step(places))) return false;
     Value tuple = Value::Empty(Flavor::kTuple, length);
     for (size_t i = 0; i < length; ++i)
       PushUnchecked(tuple, pools[i % pools.size()].items()[places[i]]);
@@ -135,7 +135,9 @@ Value Repeat(Args args) {
   return MakeIterator([value = args[0], left = args.IntegerOr(args.Get(1, "times"), INT64_MAX)](
                           Value& item) mutable {
     item = value;
-    return left > 0 && left-- > 0;
+    if (left <= 0) return false;
+    --left;
+    return true;
   });
 }
 

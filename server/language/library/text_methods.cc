@@ -59,7 +59,8 @@ Value Find(Args args) {
   const std::string_view part = TextOf(args, args[1]);
   const size_t at = window ? FindFrom(kSide, *window, part) : kNowhere;
   if (at == kNowhere) return Value::Int(-1);
-  const std::string_view before(args[0].text().data(), window->data() + at);
+  const std::string_view whole = args[0].text();
+  const std::string_view before = whole.substr(0, window->data() - whole.data() + at);
   return Value::Count(args[0].size() == args[0].text().size() ? before.size()
                                                               : CountCodePoints(before));
 }

@@ -46,8 +46,8 @@ class Memo {
   const Entry* Find(const Value& key) {
     const auto found = entries_.find(key);
     if (found != entries_.end()) steps_saved_ += found->second.steps;
-    if (++calls_ > kTrialCalls && !asked_for_ && steps_saved_ < calls_ * kStepsToLookUp)
-      on_ = false;
+    ++calls_;
+    if (calls_ > kTrialCalls && !asked_for_ && steps_saved_ < calls_ * kStepsToLookUp) on_ = false;
     return found == entries_.end() ? nullptr : &found->second;
   }
 

@@ -116,7 +116,7 @@ void MakeRoom(Collection& data) {
 }
 
 void MoveBytes(Value* to, const Value* from, size_t count) {
-  std::memmove(static_cast<void*>(to), from, count * sizeof(Value));
+  std::memmove(static_cast<void*>(to), static_cast<const void*>(from), count * sizeof(Value));
 }
 
 }  // namespace

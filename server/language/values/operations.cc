@@ -342,6 +342,7 @@ bool Compare(CompareOp op, const Value& left, const Value& right) {
 bool Contains(const Value& container, const Value& item) {
   if (container.is_collection()) return container.Find(item).has_value();
   if (container.is_iterator()) {
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization)
     const Value sought = item;  // The iterator may run code that drops the caller's.
     Walker walker(container);
     for (Value next; walker.Next(next);) {

@@ -214,11 +214,10 @@ void CombineSets(BinaryOp op, const Value& set, const Value& iterable) {
   }
   Spend(other.size());
   for (const Value& item : other.items()) {
-    if (op == BinaryOp::kBitOr) {
-      set.Add(item);
-    } else if (const std::optional<size_t> place = set.Find(item)) {
+    const std::optional<size_t> place = op == BinaryOp::kBitOr ? std::nullopt : set.Find(item);
+    if (place) {
       set.Remove(*place);
-    } else if (op == BinaryOp::kBitXor) {
+    } else if (op == BinaryOp::kBitOr || op == BinaryOp::kBitXor) {
       set.Add(item);
     }
   }

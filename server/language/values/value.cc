@@ -73,6 +73,7 @@ void Destroy(Object* object) noexcept {
   static thread_local int depth = 0;
   static thread_local std::vector<Object*>* postponed = nullptr;
   if (depth == kDeepestFree) {
+    // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): freeing has no way to fail.
     if (postponed == nullptr) postponed = new std::vector<Object*>;
     return postponed->push_back(object);
   }
@@ -220,7 +221,8 @@ void Reserve(Collection& data, size_t capacity, size_t front) {
   const size_t width = data.type == Value::Type::kDict ? 2 : 1;
   Value* items = static_cast<Value*>(Allocate((front + capacity * width) * sizeof(Value))) + front;
   for (size_t half = 0; half < width && data.size > 0; ++half) {
-    std::memcpy(static_cast<void*>(items + half * capacity), data.items + half * data.capacity,
+    std::memcpy(static_cast<void*>(items + half * capacity),
+                static_cast<const void*>(data.items + half * data.capacity),
                 data.size * sizeof(Value));
   }
   FreeBuffer(data);
