@@ -37,6 +37,7 @@ FORMS = [
     ["--full", "--no-pictures"],
     ["--full", "--trace"],
     ["--full", "--trace=full"],
+    ["--full", "--frontier"],
     ["--json"],
     ["--json", "--pictures", "--trace=full"],
 ]

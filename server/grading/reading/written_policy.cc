@@ -269,10 +269,13 @@ WrittenPolicy ReadPolicy(Model& world, std::string_view text, Budget& budget) {
   const bool printed =
       text.find("\n   #1  ") != text.npos || text.find("\n# Solved: ") != text.npos;
   PolicyTextReader reader(world.ActionNames());
+  bool in_table = false;  // The table of `solve --frontier` ends at a blank line.
   for (int number = 1; !text.empty(); ++number) {
     const std::string_view line = text.substr(0, LineLength(text));
     budget.Tick(1 + line.size());
-    if (!printed || reader.started() || !IsTraceLine(line)) reader.ReadLine(line, number);
+    in_table = line.starts_with("Step  Taken") || (in_table && !TrimBlanks(line).empty());
+    if (!printed || reader.started() || !(in_table || IsTraceLine(line)))
+      reader.ReadLine(line, number);
     text.remove_prefix(line.size());
     text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<size_t>(1, text.size()));
   }
